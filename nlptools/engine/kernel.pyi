@@ -1,0 +1,7 @@
+from typing import Any
+
+from nlptools.engine.batch import Batch
+
+class Kernel: ...
+
+def run_kernels(kernels: list[Kernel], docs: list[Any], batch: Batch) -> None: ...

@@ -1,0 +1,1 @@
+"""Files: CoNLL-U and other corpus formats, and model folders."""

@@ -1,0 +1,112 @@
+"""A model on disk: model.json, and a safetensors file for each component. No pickle."""
+
+import json
+import zlib
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import safetensors.numpy
+
+from nlptools.core.errors import ModelError
+from nlptools.core.parts import Arrays, Config, Parts
+from nlptools.core.strings import HASH_VERSION
+from nlptools.formats.files import PathLike, replacing
+
+FORMAT = "nlptools-model"
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+
+Component = TypeVar("Component")
+
+
+class ModelFolder:
+    """A saved model, whose components are read when they are asked for."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path).absolute()
+        manifest_path = self.path / MANIFEST
+        if not manifest_path.is_file():
+            raise ModelError(f"{path} is not a model folder: it has no {MANIFEST}")
+        try:
+            manifest = json.loads(manifest_path.read_bytes())
+            if manifest["format"] != FORMAT:
+                raise ValueError("it is not an nlptools model")
+            _check_version("format", manifest["format_version"], FORMAT_VERSION)
+            self.info: Config = dict(manifest["info"])
+            self.components: dict[str, Config] = dict(manifest["components"])
+            if manifest["checksum"] != _checksum([self.info, sorted(self.components)]):
+                raise ValueError("it was altered")
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise ModelError(f"cannot read {manifest_path}: {_cause(error)}") from error
+
+    def load(self, name: str, build: Callable[[Config, Arrays], Component]) -> Component:
+        """Read a component. `build` must refuse any parts that a kernel could not trust."""
+        path = self.path / f"{name}.safetensors"
+        try:
+            entry, data = self.components[name], path.read_bytes()
+            _check_version("hash", entry["hash_version"], HASH_VERSION)
+            if entry["checksum"] != _checksum(entry["config"], data):
+                raise ValueError(f"it, or its entry in {MANIFEST}, is truncated or altered")
+            return build(entry["config"], safetensors.numpy.load(data))
+        except Exception as error:  # a damaged file can make a builder fail in any way
+            raise ModelError(f"cannot read {path}: {_cause(error)}") from error
+
+
+def save_model(folder: PathLike, info: Config, components: Mapping[str, Parts]) -> None:
+    """Write a model. No file of an existing one is replaced until all are complete."""
+    folder = Path(folder)
+    replaced = check_model_target(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    entries, files = {}, {}
+    for name, (config, arrays) in components.items():
+        data = safetensors.numpy.save({k: np.ascontiguousarray(v) for k, v in arrays.items()})
+        checksum = _checksum(config, data)
+        entries[name] = {"checksum": checksum, "hash_version": HASH_VERSION, "config": config}
+        files[f"{name}.safetensors"] = data
+    manifest = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "checksum": _checksum([info, sorted(entries)]),
+        "info": info,
+        "components": entries,
+    }
+    files[MANIFEST] = json.dumps(manifest, indent=1).encode() + b"\n"
+    with ExitStack() as renames:
+        for name, data in files.items():
+            renames.enter_context(replacing(folder / name)).write_bytes(data)
+    for path in replaced:
+        if path.name not in files:
+            path.unlink()
+
+
+def check_model_target(folder: PathLike) -> list[Path]:
+    """Refuse a place where saving would destroy something else; give the files it replaces."""
+    folder = Path(folder)
+    if folder.exists() and not folder.is_dir():
+        raise ModelError(f"cannot save a model to {folder}: it is a file")
+    manifest = folder / MANIFEST
+    if not manifest.exists():
+        return []
+    if FORMAT.encode() not in manifest.read_bytes():
+        raise ModelError(f"cannot save a model to {folder}: its {MANIFEST} is another program's")
+    try:
+        names = ModelFolder(folder).components
+    except ModelError:
+        return []
+    return [path for path in folder.glob("*.safetensors") if path.stem in names]
+
+
+def _checksum(config: Any, data: bytes = b"") -> int:
+    return zlib.crc32(data, zlib.crc32(json.dumps(config, sort_keys=True).encode()))
+
+
+def _check_version(kind: str, found: Any, known: int) -> None:
+    if found != known:
+        raise ValueError(f"its {kind} version is {found!r}, and this nlptools reads {known}")
+
+
+def _cause(error: Exception) -> str:
+    return f"it lacks {error}" if isinstance(error, KeyError) else str(error)

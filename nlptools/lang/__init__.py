@@ -1,0 +1,1 @@
+"""What is particular to a language, as data: a folder of word lists for each."""

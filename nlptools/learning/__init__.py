@@ -1,0 +1,1 @@
+"""Linear models over hashed feature templates. Nothing here knows a language."""

@@ -1,0 +1,34 @@
+from nlptools.learning.features cimport Extractor, Table
+from nlptools.learning.lattice cimport Lattice
+from nlptools.learning.weights cimport Weights
+
+
+# The first rows of a CRF's items: see crf.FIELDS.
+cdef enum:
+    OPENS, GROUP, N_CRF_FIELDS
+
+
+cdef inline int sequence_end(Table items, int first, int stop) noexcept nogil:
+    first += 1
+    while first < stop and not items.cells[<int>OPENS, first]:
+        first += 1
+    return first
+
+
+cdef class Decoder:
+    cdef Extractor extractor
+    cdef Lattice lattice
+    cdef Weights weights
+    cdef const int[::1] groups
+    cdef float margin
+    cdef float[::1] scores
+    cdef int* best
+    cdef Py_ssize_t best_room
+
+    cdef int decode(self, Table words, Table items, bint with_marginals) except -1 nogil
+
+    cdef inline int label(self, int item) noexcept nogil:
+        return self.lattice.nodes[self.best[item]].label
+
+    cdef inline double probability(self, int item) noexcept nogil:
+        return min(1, self.lattice.marginal(self.best[item]))

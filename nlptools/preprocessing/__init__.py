@@ -1,0 +1,1 @@
+"""The steps before parsing: words and sentences, tags, lemmas and stems."""
