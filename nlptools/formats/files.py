@@ -1,12 +1,85 @@
-"""Opening users' files."""
+"""Opening users' files. A name that ends in .gz or .xz is compressed, and "-" is a standard
+stream."""
 
+import gzip
+import io
+import lzma
 import os
 import secrets
+import shutil
+import sys
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO, Any, TextIO
+
+from nlptools.core.errors import DataError
 
 PathLike = str | os.PathLike[str]
+STANDARD_STREAM = "-"
+
+
+def name_of(path: PathLike) -> str:
+    """What messages call an input."""
+    return "standard input" if path == STANDARD_STREAM else os.fspath(path)
+
+
+@contextmanager
+def open_text(
+    path: PathLike, encoding: str = "utf-8-sig", newline: str | None = None
+) -> Iterator[TextIO]:
+    """Open a file for reading. Bad bytes raise a DataError that names the file and the line."""
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise DataError(f"unknown encoding {encoding!r}: try utf-8, cp1252 or utf-16") from None
+    with ExitStack() as stack:
+        if path == STANDARD_STREAM:
+            file: Any = sys.stdin.buffer
+        else:
+            file = stack.enter_context(
+                _compressed(stack.enter_context(Path(path).open("rb")), path)
+            )
+        counter: Any = _LineCounter(file)
+        try:
+            yield io.TextIOWrapper(counter, encoding, newline=newline)
+        except UnicodeDecodeError as error:
+            line = counter.lines - error.object.count(b"\n", error.start) + 1
+            raise DataError(
+                f"{name_of(path)}, line {line}: the byte 0x{error.object[error.start]:02X} is not "
+                f"{encoding}; name the file's encoding with --encoding (in Python, encoding=), "
+                "such as cp1252 or utf-16"
+            ) from None
+        except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+            raise DataError(f"{name_of(path)}: cannot decompress it: {error}") from None
+
+
+def read_lines(path: PathLike, encoding: str = "utf-8-sig") -> Iterator[str]:
+    """The lines of a file, lazily. Each ends in "\\n", but perhaps the last."""
+    with open_text(path, encoding) as file:
+        yield from file
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[IO[bytes]]:
+    """Open a file for writing bytes. It replaces an existing one only if all goes well."""
+    if path == STANDARD_STREAM or os.fspath(path) == "/dev/stdout":
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    target = Path(path)
+    with ExitStack() as stack:
+        if target.is_file() or not target.exists():  # a pipe or a device cannot be replaced
+            target = stack.enter_context(replacing(path))
+        try:
+            file = stack.enter_context(target.open("wb"))
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        if target != Path(path) and Path(path).exists():
+            shutil.copymode(path, target)
+        yield stack.enter_context(_compressed(file, path))
 
 
 @contextmanager
@@ -19,3 +92,35 @@ def replacing(path: PathLike) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _compressed(file: IO[bytes], path: PathLike) -> Any:
+    """`file`, seen through the compression that its name asks for. Writing favours speed."""
+    suffix = Path(path).suffix.lower()
+    if suffix == ".gz":
+        return gzip.GzipFile("", file.mode, compresslevel=3, fileobj=file, mtime=0)
+    if suffix == ".xz":
+        return lzma.LZMAFile(file, file.mode, preset=1 if file.writable() else None)
+    return file
+
+
+class _LineCounter(io.BufferedIOBase):
+    """Counts the lines that pass, since a pipe cannot be read again to find a bad one."""
+
+    closed = False  # the file is closed by whoever opened it
+
+    def __init__(self, file: io.BufferedIOBase) -> None:
+        self.file, self.lines = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._counted(self.file.read(size))
+
+    def read1(self, size: int = -1) -> bytes:
+        return self._counted(self.file.read1(size))
+
+    def _counted(self, data: bytes) -> bytes:
+        self.lines += data.count(b"\n")
+        return data
