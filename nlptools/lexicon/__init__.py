@@ -1,0 +1,1 @@
+"""What raw text tells about words: probabilities, clusters and vectors."""
