@@ -23,7 +23,7 @@ from nlptools.core.columns cimport (
 from nlptools.core.labels cimport Labels
 from nlptools.core.memory cimport reserve
 from nlptools.core.strings cimport Char, KeyMap, PyUnicode_AsUCS4, hash_chars, is_space, to_str
-from nlptools.formats.output cimport Output
+from nlptools.formats.output cimport Output, utf8
 
 from nlptools.core.document import Document
 from nlptools.core.errors import DataError
@@ -60,6 +60,15 @@ def read_documents(lines, str name, bint refuse_cycles=False):
             yield builder.take_document()
     if builder.n_sentences:
         yield builder.take_document()
+
+
+def read_document(lines, str name):
+    """All of some lines as one document."""
+    cdef DocumentBuilder builder = DocumentBuilder(name, False)
+    for sentence, first_line in _sentences(lines):
+        text, new_document, new_paragraph = read_comments(sentence)
+        builder.add_sentence(sentence, first_line, text, new_document or new_paragraph)
+    return builder.take_document() if builder.n_sentences else Document()
 
 
 def _sentences(lines):
@@ -106,6 +115,7 @@ cdef class DocumentBuilder:
 
     cdef str name
     cdef bint refuse_cycles, has_entities
+    cdef bint space_after  # the last sentence
     cdef list tables, label_numbers
     cdef Output source
     cdef Char* chars  # the lines read since the last document: slices point into these
@@ -185,7 +195,7 @@ cdef class DocumentBuilder:
         for i, line in enumerate(lines):
             self.line_number = first_line + i
             if line.startswith("#"):
-                self.source.text(line.rstrip("\n"))
+                self.source.encoded(utf8(line.rstrip("\n")))
             elif self.add_line(line, first):
                 word_lines.append(i)
             self.source.byte(b"\n")
@@ -332,8 +342,9 @@ cdef class DocumentBuilder:
     cdef int add_text(self, str text, bint paragraph) except -1:
         cdef Slice space = self.keep(" ")
         cdef Py_ssize_t i
-        if self.n_sentences:
+        if self.n_sentences and (paragraph or self.space_after):
             self.append(self.keep("\n\n") if paragraph else space)
+        self.space_after = self.tokens[self.n_tokens - 1].space_after
         if text is None or not self.follow_text(self.keep(text.strip())):
             for i in range(self.n_tokens):
                 if i and self.tokens[i - 1].space_after:

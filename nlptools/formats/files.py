@@ -7,9 +7,10 @@ import lzma
 import os
 import secrets
 import shutil
+import stat
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, TextIO
@@ -92,6 +93,31 @@ def replacing(path: PathLike) -> Iterator[Path]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def check_output(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    """Refuse an output that is one of the inputs, under whatever name or redirection."""
+    written = _regular_file(output, sys.stdout)
+    for path in inputs:
+        if written is not None and written == _regular_file(path, sys.stdin):
+            raise DataError(f"the output would overwrite its input, {name_of(path)}")
+
+
+def check_folder_is_writable(folder: PathLike) -> None:
+    """Fail now, rather than after long work, if a folder cannot be made or written to."""
+    path = Path(folder).absolute()
+    nearest = next(place for place in (path, *path.parents) if place.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise DataError(f"cannot write to {folder}: {nearest} is not a writable folder")
+
+
+def _regular_file(path: PathLike, stream: TextIO) -> tuple[int, int] | None:
+    """What identifies a file on disk; None for a pipe, a terminal or a new file."""
+    try:
+        status = os.fstat(stream.fileno()) if path == STANDARD_STREAM else Path(path).stat()
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def _compressed(file: IO[bytes], path: PathLike) -> Any:

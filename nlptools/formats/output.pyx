@@ -1,5 +1,7 @@
 """A growing buffer of UTF-8, which writers fill without making Python strings."""
 
+import re
+
 cimport cython
 from libc.stdlib cimport free
 
@@ -36,20 +38,31 @@ cdef class Output:
         self.size = out - self.data
         return 0
 
-    cdef int text(self, str text) except -1:
-        cdef bytes data
-        cdef Char char
-        try:
-            data = text.encode()
-        except UnicodeEncodeError:
-            for letter in text:
-                char = ord(letter)
-                self.chars(&char, 1)
-            return 0
-        return self.copy(data, len(data))
-
     cdef bytes take(self):
         """Empty the buffer."""
         cdef bytes data = self.data[:self.size] if self.size else b""
         self.size = 0
         return data
+
+
+@cython.final
+cdef class EncodedLabels:
+    """The labels of a column as a writer spells them, each worked out once."""
+
+    def __cinit__(self, encode):
+        self.encode = encode
+
+    cdef int use(self, Labels table) except -1:
+        if table is not self.table:
+            self.table, self.encoded = table, []
+        if len(self.encoded) < len(table.names):
+            self.encoded += [None] * (len(table.names) - len(self.encoded))
+        return 0
+
+
+cdef bytes utf8(str text):
+    """Like `Output.chars`, for a Python string."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\\ud800-\\udfff]", "\ufffd", text).encode()

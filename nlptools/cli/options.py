@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+
+def _split_steps(ctx: click.Context, option: click.Parameter, value: str | None) -> Any:
+    return None if value is None else value.replace(",", " ").split()
+
+
+encoding = click.option(
+    "--encoding", default="utf-8-sig", show_default=True, help="The encoding of the input files."
+)
+lang = click.option("--lang", help="The language of a shipped model: en (the default) or de.")
+model = click.option("--model", metavar="DIR", help="A model folder, in place of --lang.")
+beam = click.option(
+    "--beam", type=click.IntRange(min=1), metavar="K", help="The parser's beam: 1 is fastest."
+)
+pipeline = click.option(
+    "--pipeline",
+    metavar="A,B",
+    callback=_split_steps,
+    help="Steps, of sentencize, pos, lemmatization, stemming, parse and ner.",
+)
+
+
+def model_name(lang: str | None, model: str | None) -> str | Path:
+    """What `nlptools.load` takes, given --lang and --model."""
+    if lang is not None and model is not None:
+        raise click.UsageError("give --lang or --model, not both")
+    return Path(model) if model is not None else "en" if lang is None else lang
+
+
+def on_terminal() -> bool:
+    """Whether a progress bar would be seen by a person, rather than fill a log."""
+    return sys.stderr.isatty()
+
+
+class ManyValues(click.Command):
+    """A command whose repeatable options take several values after one flag: `--train a b`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        flags = {flag for option in self.params if option.multiple for flag in option.opts}
+        spread: list[str] = []
+        flag = None
+        for arg in args:
+            if arg.startswith("-") and arg != "-":
+                flag = arg.partition("=")[0]
+            elif flag in flags and spread[-1] != flag:
+                spread.append(flag)
+            spread.append(arg)
+        return super().parse_args(ctx, spread)

@@ -1,0 +1,4 @@
+from nlptools.core.document import Document
+
+class JsonLinesWriter:
+    def encode(self, doc: Document) -> bytes: ...

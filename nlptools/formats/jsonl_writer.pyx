@@ -1,0 +1,152 @@
+"""From documents to JSON Lines. docs/formats.md describes the fields."""
+
+from json.encoder import encode_basestring
+
+cimport cython
+
+from nlptools.core.columns cimport DEPREL, FEATS, UPOS, XPOS, Columns, Slice, Word
+from nlptools.core.strings cimport Char
+from nlptools.formats.output cimport EncodedLabels, Output
+
+from nlptools.core.labels import parse_features
+
+
+def _string(str text):
+    if text is None:
+        return b"null"
+    # Some readers end a line at these three, and UTF-8 cannot hold a lone surrogate.
+    text = encode_basestring(text).replace("\x85", "\\u0085")
+    text = text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _features(str features):
+    if features is None:
+        return b"null"
+    pairs = parse_features(features).items()
+    return b"{%b}" % b",".join([_string(name) + b":" + _string(value) for name, value in pairs])
+
+
+cdef inline bint needs_escape(Char char) noexcept:
+    return (char < 0x20 or char == ord('"') or char == ord("\\") or char == 0x85
+            or 0x2028 <= char <= 0x2029 or 0xD800 <= char < 0xE000)
+
+
+@cython.final
+cdef class JsonLinesWriter:
+    """Encodes each document as a line."""
+
+    cdef Output out
+    cdef EncodedLabels upos, xpos, feats, deprel
+    cdef Columns doc
+
+    def __cinit__(self):
+        self.out, self.feats = Output(), EncodedLabels(_features)
+        self.upos, self.xpos, self.deprel = [EncodedLabels(_string) for _ in range(3)]
+
+    def encode(self, Columns doc not None):
+        cdef int sentence
+        self.doc, self.out.size = doc, 0
+        self.upos.use(doc.tables[UPOS])
+        self.xpos.use(doc.tables[XPOS])
+        self.feats.use(doc.tables[FEATS])
+        self.deprel.use(doc.tables[DEPREL])
+        if doc.stems is not None and len(doc.stems) != doc.n_words:
+            raise ValueError(f"{len(doc.stems)} stems for {doc.n_words} words")
+        self.out.literal(b'{"text":')
+        self.string(Slice(0, len(doc.text)))
+        self.out.literal(b',"sentences":[')
+        for sentence in range(doc.n_sentences):
+            self.sentence(doc.sentence_starts[sentence], doc.sentence_starts[sentence + 1])
+        self.end_list()
+        self.out.literal(b',"ents":')
+        self.spans(doc.ents)
+        self.out.literal(b',"noun_chunks":')
+        self.spans(doc.noun_chunks)
+        self.out.literal(b"}\n")
+        return self.out.take()
+
+    cdef int end_list(self) except -1:
+        """Each item of a list is followed by a comma, which the last gives back."""
+        self.out.size -= self.out.data[self.out.size - 1] == b","
+        return self.out.byte(b"]")
+
+    cdef int string(self, Slice where) except -1:
+        cdef const Char* chars = self.doc.chars + where.start
+        cdef bint plain = where.length >= 0
+        cdef int i
+        for i in range(where.length):
+            plain &= not needs_escape(chars[i])
+        if not plain:
+            return self.out.encoded(_string(self.doc.string(where)))
+        self.out.byte(b'"')
+        self.out.chars(chars, where.length)
+        return self.out.byte(b'"')
+
+    cdef Slice open_object(self, int first, int stop) except *:
+        """Start an object with the offsets of some words, and give their slice of the text."""
+        cdef int start = self.doc.words[first].start, end = self.doc.words[stop - 1].end
+        self.out.literal(b'{"start":')
+        self.out.number(start)
+        self.out.literal(b',"end":')
+        self.out.number(end)
+        return Slice(start, end - start)
+
+    cdef int sentence(self, int first, int stop) except -1:
+        cdef int i
+        self.open_object(first, stop)
+        self.out.literal(b',"words":[')
+        for i in range(first, stop):
+            self.word(i)
+        self.end_list()
+        return self.out.literal(b"},")
+
+    cdef int word(self, int i) except -1:
+        cdef Word* word = &self.doc.words[i]
+        self.open_object(i, i + 1)
+        self.out.literal(b',"i":')
+        self.out.number(i)
+        self.out.literal(b',"text":')
+        self.string(word.form)
+        self.out.literal(b',"lemma":')
+        self.string(word.lemma)
+        self.out.literal(b',"upos":')
+        self.out.encoded(self.upos.get(word.labels[<int>UPOS]))
+        self.out.literal(b',"xpos":')
+        self.out.encoded(self.xpos.get(word.labels[<int>XPOS]))
+        self.out.literal(b',"feats":')
+        self.out.encoded(self.feats.get(word.labels[<int>FEATS]))
+        self.out.literal(b',"head":')
+        if word.head < 0:
+            self.out.literal(b"null")
+        else:
+            self.out.number(word.head)
+        self.out.literal(b',"deprel":')
+        self.out.encoded(self.deprel.get(word.labels[<int>DEPREL]))
+        if self.doc.stems is not None:
+            self.out.literal(b',"stem":')
+            self.out.encoded(_string(self.doc.stems[i]))
+        if word.token_size != 1:
+            self.out.literal(b',"multiword":')
+            self.out.encoded(_string(self.doc[i].multiword))
+        return self.out.literal(b"},")
+
+    cdef int spans(self, spans) except -1:
+        cdef int first, stop
+        cdef Slice text
+        if spans is None:
+            return self.out.literal(b"null")
+        self.out.byte(b"[")
+        for span in spans:
+            first, stop = span.first, span.stop
+            if not 0 <= first < stop <= self.doc.n_words:
+                raise ValueError(f"the document has no words {first} to {stop}")
+            text = self.open_object(first, stop)
+            self.out.literal(b',"text":')
+            self.string(text)
+            for name in ("label", "subtype"):
+                value = getattr(span, name)
+                if value is not None:
+                    self.out.encoded(b',"%b":%b' % (name.encode(), _string(value)))
+            self.out.literal(b"},")
+        return self.end_list()
