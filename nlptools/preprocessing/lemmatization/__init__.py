@@ -1,0 +1,1 @@
+"""Lemmas from a lexicon and learnt edit rules."""
