@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any, overload
 
 from nlptools.core import vectors
 from nlptools.core.columns import Columns
+from nlptools.core.entities import entity_spans, set_entities
 from nlptools.core.span import Sentences, Span, select
 from nlptools.core.token import Token, tokens
 
@@ -14,7 +16,7 @@ from nlptools.core.token import Token, tokens
 class Document(Columns):
     """A text and its words. Iterating and indexing give words, and slicing gives a Span."""
 
-    __slots__ = ()
+    __slots__ = ("_cats",)
 
     @classmethod
     def from_words(cls, sentences: Iterable[Iterable[str]], **columns: Iterable[Any]) -> Document:
@@ -42,11 +44,71 @@ class Document(Columns):
         return Sentences(self)
 
     @property
+    def ents(self) -> list[Span] | None:
+        """The entities, as a new list each time: assign to `ents` to change them."""
+        return entity_spans(self)
+
+    @ents.setter
+    def ents(self, spans: Iterable[Span]) -> None:
+        set_entities(self, spans)
+
+    @property
+    def cats(self) -> dict[str, float] | None:
+        """The probability of each class, once a TextCategorizer has run."""
+        return getattr(self, "_cats", None)
+
+    @cats.setter
+    def cats(self, probabilities: dict[str, float] | None) -> None:
+        self._cats = probabilities
+
+    def char_span(self, start: int, end: int, label: str | None = None) -> Span:
+        """The words from one code point of the text up to another."""
+        first = bisect_left(self, start, key=lambda word: word.start)  # type: ignore[call-overload]
+        stop = bisect_right(self, end, key=lambda word: word.end)  # type: ignore[call-overload]
+        if first >= stop or (self[first].start, self[stop - 1].end) != (start, end):
+            raise ValueError(
+                f"the span {start}-{end}, {self.text[start:end]!r}, does not start and end "
+                "at word boundaries"
+            )
+        return Span(self, first, stop, label)
+
+    @property
     def vector(self) -> vectors.Vector | None:
         return vectors.mean_vector(self.model, self.column("norm"))
 
     def similarity(self, other: vectors.HasVector) -> float:
         return vectors.similarity(self, other)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return super().__getstate__(), self.cats
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        super().__setstate__(state[0])
+        self.cats = state[1]
+
+    # Conveniences from the layers above
+
+    @property
+    def noun_chunks(self) -> list[Span] | None:
+        from nlptools.parsing.noun_chunks import chunk_ranges
+
+        ranges = chunk_ranges(self)
+        return None if ranges is None else [Span(self, *words, "NP") for words in ranges]
+
+    def to_conllu(self) -> str:
+        from nlptools.formats.conllu import to_conllu
+
+        return to_conllu(self)
+
+    def to_spacy(self, vocab: Any = None) -> Any:
+        from nlptools.exchange import to_spacy
+
+        return to_spacy(self, vocab)
+
+    def to_pandas(self) -> Any:
+        from nlptools.exchange import to_pandas
+
+        return to_pandas(self)
 
 
 def _not_a_string(items: Iterable[Any]) -> Iterable[Any]:

@@ -19,7 +19,25 @@ FORMAT = "nlptools-model"
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
 
+_PACKAGE = Path(__file__).parent.parent
+# Inside the package once it is installed, and beside it in a checkout.
+SHIPPED = (_PACKAGE if (_PACKAGE / "preloaded").is_dir() else _PACKAGE.parent) / "preloaded"
+
 Component = TypeVar("Component")
+
+
+def shipped_languages() -> list[str]:
+    return sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
+
+
+def find_model(name: PathLike) -> Path:
+    """The folder that a shipped language's code, or a path, stands for."""
+    if isinstance(name, str) and name.lower() in shipped_languages():
+        return SHIPPED / name.lower()
+    if not Path(name).exists():
+        known = ", ".join(shipped_languages())
+        raise ModelError(f"{name} is neither a model folder nor a shipped language ({known})")
+    return Path(name)
 
 
 class ModelFolder:

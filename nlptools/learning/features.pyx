@@ -3,8 +3,9 @@
 import numpy as np
 
 cimport cython
+from libc.string cimport memcpy
 
-from nlptools.learning.simd cimport BLOCK, hash_block, wide
+from nlptools.learning.simd cimport BLOCK, gather, hash_block, wide
 
 
 @cython.final
@@ -50,20 +51,17 @@ cdef class Extractor:
 
     cdef int extract(self, Table words, Table items, Py_ssize_t first, int count) except -1 nogil:
         """Fill `keys` for `count` items, at most a BLOCK."""
-        cdef const uint32_t[:, ::1] cells = words.cells
         cdef const uint32_t* field
         cdef uint32_t* values
-        cdef Py_ssize_t atom, attribute, offset, i
+        cdef Py_ssize_t atom, attribute, offset
         for atom in range(self.atoms.shape[0]):
             attribute, offset = self.atoms[atom, 0], self.atoms[atom, 2]
             field = &items.cells[self.atoms[atom, 1], first]
             values = &self.values[atom, 0]
             if attribute < 0:
-                for i in range(count):
-                    values[i] = field[i]
+                memcpy(values, field, count * sizeof(uint32_t))
             else:
-                for i in range(count):
-                    values[i] = cells[attribute, field[i] + offset]
+                gather(&words.cells[attribute, 0] + offset, field, count, values)
         hash_block(wide(), &self.templates[0, 0], self.n_templates,
                    &self.values[0, 0], count, &self.keys[0, 0])
         return 0

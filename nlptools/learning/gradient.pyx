@@ -76,7 +76,7 @@ cdef class GradientDescent:
             group, gold = self.items.cells[<int>GROUP, first + i], self.gold[first + i]
             lowest, width = self.groups[group], self.groups[group + 1] - self.groups[group]
             if width > 1:
-                sum_float_rows(wide(), &self.weights[lowest], &self.kept[i, 0], self.n_kept[i], 1,
+                sum_float_rows(wide(), &self.weights[lowest], &self.kept[i, 0], self.n_kept[i],
                                self.shift, width, 1 / (1 - self.dropout), &self.scores[0])
                 if gold >= 0:
                     self.scores[gold - lowest] -= self.cost

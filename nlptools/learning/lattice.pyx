@@ -36,10 +36,10 @@ cdef class Lattice:
         cdef int start = self.starts[self.n_items]
         places[0] = 0
         if width > 1:
-            select_near_best(wide(), scores, width, margin, places, &count)
+            select_near_best(wide(), <float*>scores, width, margin, places, &count)
         while count > MAX_CANDIDATES and 0.1 < margin < INFINITY:
             margin *= 0.7
-            select_near_best(wide(), scores, width, margin, places, &count)
+            select_near_best(wide(), <float*>scores, width, margin, places, &count)
         if margin < INFINITY:
             count = min(count, MAX_CANDIDATES)
         if keep >= 0:

@@ -14,3 +14,8 @@ def use_vector_instructions(bint wanted):
     global chosen
     chosen = wanted and has_avx2()
     return chosen
+
+
+def extended_key(unsigned int key, unsigned long long atom):
+    """A template's key with one more atom, for code that names features outside the kernels."""
+    return extend_key(key, <unsigned int>atom)

@@ -6,12 +6,12 @@ cimport cython
 from libc.stdint cimport int8_t, uint64_t
 
 from nlptools.core.strings cimport KeyMap, mix
-from nlptools.learning.simd cimport BLOCK, CHUNK, sum_byte_rows, wide
+from nlptools.learning.simd cimport BLOCK, sum_byte_rows, wide
 
 
 def table_size(int bits, int n_labels):
-    """A row may start anywhere in the first 2**bits places, and is read in whole chunks."""
-    return (1 << bits) + n_labels + CHUNK
+    """A row may start anywhere in the first 2**bits places, and is read past its end."""
+    return (1 << bits) + n_labels + 32
 
 
 cdef class Weights:
@@ -38,7 +38,7 @@ cdef class HashedWeights(Weights):
 
     cdef void score(self, const uint32_t* keys, int n_keys, int first, int width,
                     float* scores) noexcept nogil:
-        sum_byte_rows(wide(), &self.table[first], keys, n_keys, BLOCK, 32 - self.bits,
+        sum_byte_rows(wide(), &self.table[first], keys, n_keys, 32 - self.bits,
                       width, self.scale, scores)
 
     def to_parts(self):

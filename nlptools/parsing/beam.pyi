@@ -1,0 +1,4 @@
+STATE_FIELDS: list[str]
+MAX_BEAM: int
+
+class Beam: ...

@@ -1,0 +1,3 @@
+KINDS: list[str]
+
+class Outline: ...

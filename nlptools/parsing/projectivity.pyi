@@ -1,0 +1,6 @@
+from collections.abc import Sequence
+
+def lift(heads: Sequence[int]) -> list[int]: ...
+def restored(
+    heads: list[int], relations: Sequence[str], wanted: Sequence[str | None]
+) -> list[int]: ...

@@ -1,0 +1,133 @@
+"""Training a pipeline from treebanks."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from nlptools.core.document import Document
+from nlptools.core.errors import DataError
+from nlptools.evaluation import evaluate
+from nlptools.formats.conllu import read_treebank
+from nlptools.formats.files import PathLike
+from nlptools.formats.model_files import find_model, shipped_languages
+from nlptools.lexicon.lexicon import Lexicon
+from nlptools.model import Model, open_model
+from nlptools.parsing.training import train_parser
+from nlptools.pipeline import Pipeline
+from nlptools.preprocessing.lemmatization.training import train_lemmatizer
+from nlptools.preprocessing.tagging.training import jackknife, train_tagger
+from nlptools.preprocessing.tokenization.training import train_tokenizer
+from nlptools.steps import STEPS, with_needs
+
+Paths = PathLike | Iterable[PathLike]
+
+# The columns that each step learns from: one of them must be filled.
+TAUGHT_BY = {"pos": ("upos", "xpos"), "lemmatization": ("lemma",), "parse": ("deprel",)}
+
+
+def train(
+    train_paths: Paths,
+    dev: PathLike | None = None,
+    *,
+    lang: str | None = None,
+    silver: Paths = (),
+    lexicon: PathLike | Lexicon | None = None,
+    pipeline: Iterable[str] | None = None,
+    base: PathLike | Pipeline | None = None,
+    seed: int = 0,
+    encoding: str = "utf-8-sig",
+    progress: bool = False,
+) -> Pipeline:
+    """Train the steps in `pipeline`, by default all that the files have annotation for.
+
+    `silver` is more data, labelled by a model. `lexicon` supplies word clusters. `base` is a model
+    that supplies the steps not trained here. With `dev`, the result's `dev_scores` are set.
+    """
+    if not 0 <= seed < 2**32:
+        raise ValueError(f"the seed must be from 0 to {2**32 - 1}")
+    start = _starting_model(lang, base, lexicon)
+    if dev is not None:
+        read_treebank(dev, encoding)  # a fault in it should not come to light after training
+    gold, extra = _read(train_paths, encoding), _read(silver, encoding)
+    if not gold:
+        raise DataError("there is no training data: give at least one file")
+    steps = _steps_to_train(pipeline, gold, start)
+
+    def teaching(step: str) -> tuple[list[Document], list[Document]]:
+        return _teaching(step, gold), _teaching(step, extra)
+
+    trained: dict[str, Any] = {}
+    if "sentencize" in steps:
+        trained["tokenizer"] = _tokenizer(gold, start, seed, progress)
+    if "lemmatization" in steps:
+        trained["lemmatizer"] = train_lemmatizer(*teaching("lemmatization"), progress=progress)
+    if "pos" in steps:
+        trained["tagger"] = train_tagger(*teaching("pos"), start.lexicon, seed, progress)
+    if "parse" in steps:
+        jackknife(*teaching("pos"), start.lexicon, seed, progress)
+        trained["parser"] = train_parser(*teaching("parse"), start.lexicon, seed, progress)
+
+    nlp = Pipeline(start.with_components(**trained))
+    if dev is not None:
+        nlp.dev_scores = evaluate(nlp, dev, encoding=encoding)
+        if progress:
+            scores = ", ".join(f"{name} {score:.2f}" for name, score in nlp.dev_scores.items())
+            print(f"{dev}: {scores}", file=sys.stderr)
+    return nlp
+
+
+def _starting_model(
+    lang: str | None, base: PathLike | Pipeline | None, lexicon: PathLike | Lexicon | None
+) -> Model:
+    if base is None:
+        model = Model(lang or "xx", {})
+    else:
+        model = base.model if isinstance(base, Pipeline) else open_model(base)
+        if lang not in (None, model.language.code):
+            raise ValueError(f"the base model's language is {model.language.code}, not {lang}")
+    if lexicon is None:
+        return model
+    if "lexicon" in model.names:
+        raise ValueError("the base model's steps need its own lexicon: give one or the other")
+    if not isinstance(lexicon, Lexicon):
+        lexicon = Lexicon.load(find_model(lexicon))
+    return model.with_components(lexicon=lexicon)
+
+
+def _read(paths: Paths, encoding: str) -> list[Document]:
+    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return [doc for path in paths for doc in read_treebank(path, encoding)]
+
+
+def _teaching(step: str, docs: Sequence[Document]) -> list[Document]:
+    return [doc for doc in docs if any(any(doc.column(name)) for name in TAUGHT_BY[step])]
+
+
+def _steps_to_train(pipeline: Iterable[str] | None, gold: list[Document], start: Model) -> list[str]:
+    taught = ["sentencize", *(step for step in TAUGHT_BY if _teaching(step, gold))]
+    if isinstance(pipeline, str):
+        raise TypeError(f"pipeline must be a list of steps, such as [{pipeline!r}]")
+    named = taught if pipeline is None else list(pipeline)
+    steps = [
+        step
+        for step in with_needs(named)
+        if STEPS[step].component and (step in named or STEPS[step].component not in start.names)
+    ]
+    for step in steps:
+        if step == "ner":
+            raise ValueError("entities are trained from their own files: see `nlptools ner train`")
+        if step not in taught:
+            columns = " or ".join(TAUGHT_BY[step]).upper()
+            raise DataError(f"cannot train the {step} step: the training data has no {columns}")
+    return steps
+
+
+def _tokenizer(gold: list[Document], start: Model, seed: int, progress: bool) -> Any:
+    """Data that is all words between spaces cannot teach where text splits; a shipped model can."""
+    spaced = all(len(doc.text.split()) == len(doc) for doc in gold)
+    if spaced and "tokenizer" in start.names:
+        return start.component("tokenizer")
+    if spaced and start.language.code in shipped_languages():
+        return open_model(start.language.code).component("tokenizer")
+    return train_tokenizer(gold, start.language, seed, progress)
