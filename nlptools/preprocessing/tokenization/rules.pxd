@@ -1,0 +1,37 @@
+from libc.stdint cimport uint8_t
+
+from nlptools.core.strings cimport Char, KeyMap
+from nlptools.preprocessing.tokenization.pieces cimport Vocabulary
+
+
+# The lists that a string is in: the bits of its value in `Rules.listed`.
+cpdef enum Listed:
+    PROTECTED = 1
+    ABBREVIATION = 2  # ends a sentence only before a word such as "The"
+    LEADING = 4  # an abbreviation that never ends one: Mr.
+    TRAILING = 8  # an abbreviation that often does: etc.
+    BEFORE_NUMBER = 16  # an abbreviation only there: no.
+    BEFORE_ORDINAL = 32
+    AFTER_ORDINAL = 64
+
+
+cdef class Rules:
+    cdef Vocabulary vocabulary
+    cdef KeyMap listed
+    cdef bint has_initials, has_ordinals
+    cdef const Char* chars
+    cdef uint8_t* cuts
+    cdef int length
+
+    cdef int lists(self, const Char* text, int start, int end) noexcept nogil
+    cdef void apply(self, const Char* chars, int length, uint8_t* cuts) noexcept nogil
+    cdef uint8_t kind(self, int i) noexcept nogil
+    cdef bint reads(self, int i, const char* text) noexcept nogil
+    cdef void protect(self, int start, int end) noexcept nogil
+    cdef void mark_characters(self) noexcept nogil
+    cdef void protect_addresses(self) noexcept nogil
+    cdef int name_end(self, int i) noexcept nogil
+    cdef bint is_domain(self, int start, int end) noexcept nogil
+    cdef int url_end(self, int i) noexcept nogil
+    cdef int acronym_end(self, int start) noexcept nogil
+    cdef int listed_end(self, int start) noexcept nogil

@@ -1,0 +1,147 @@
+"""Training a tokenizer: first the cuts within a chunk, then the gaps between the words."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlptools.core.document import Document
+from nlptools.core.errors import DataError
+from nlptools.lang.language import Language
+from nlptools.learning.crf import Crf
+from nlptools.learning.crf_training import CrfOptions, train_crf
+from nlptools.learning.features import Table
+from nlptools.learning.templates import Templates
+from nlptools.preprocessing.tokenization import sentences, words
+from nlptools.preprocessing.tokenization.pieces import ATTRIBUTES, Cut
+from nlptools.preprocessing.tokenization.rules import Rules
+from nlptools.preprocessing.tokenization.scanner import Scanner
+from nlptools.preprocessing.tokenization.sentences import Decision
+from nlptools.preprocessing.tokenization.templates import SENTENCE_TEMPLATES, WORD_TEMPLATES
+from nlptools.preprocessing.tokenization.tokenizer import Tokenizer
+from nlptools.preprocessing.tokenization.treebank import Treebank
+
+Rows = NDArray[np.uint32]
+Keys = NDArray[np.uint64]
+Chunks = Counter[tuple[str, bytes]]  # a chunk with its gold cuts
+
+WORD_OPTIONS = CrfOptions(passes=12, bits=19, dropout=0.2, cost=1.0)
+SENTENCE_OPTIONS = CrfOptions(passes=12, bits=19, dropout=0.3, rate=0.05)
+MIN_STEPS = 20_000  # items met in training: a small treebank needs more passes
+MIN_HOSTS = 3  # an affix is a seam if it is cut from so many different words,
+MIN_SEAM_SHARE = 0.15  # and from this share of those that have it
+QUIET_SHARE = 0.004
+MIN_QUIET_COUNT = 50
+
+NO_KEYS = np.zeros(0, np.uint64)
+
+
+def train_tokenizer(
+    docs: list[Document], language: Language, seed: int = 0, progress: bool = False
+) -> Tokenizer:
+    """Learn from gold documents where tokens, words and sentences end."""
+    treebank = Treebank(docs)
+    if not treebank.tokens:
+        raise DataError("cannot train a tokenizer: the training data has no words")
+    lexical = treebank.lexical(language)
+    rules = lexical.rules()
+    chunks = Counter(
+        (match[0], treebank.cuts[match.start() : match.end()].tobytes())
+        for match in re.finditer(r"\S+", treebank.text)
+    )
+    seams = _find_seams(chunks, rules)
+    word_crf = _train_words(chunks, words.WordSplitter(rules, seams), seed, progress)
+    scanner = Scanner(
+        words.WordSplitter(rules, seams, word_crf),
+        sentences.SentenceSplitter(rules, NO_KEYS),
+        lexical.contractions,
+    )
+    quiet_gaps, sentence_crf = _train_sentences(treebank, scanner, seed, progress)
+    return Tokenizer(lexical, seams, word_crf, quiet_gaps, sentence_crf)
+
+
+def _find_seams(chunks: Chunks, rules: Rules) -> Keys:
+    """The keys of the affixes that are often cut off, and of the other words that were cut."""
+    splitter = words.WordSplitter(rules, NO_KEYS)
+    seen: defaultdict[int, set[int]] = defaultdict(set)
+    cut: defaultdict[int, set[int]] = defaultdict(set)
+    for chunk, cuts in chunks:
+        for place, prefix, suffix, whole in splitter.possible_seams(chunk):
+            for affix in prefix, suffix:
+                seen[affix].add(whole)
+                if cuts[place] != Cut.NO_CUT:
+                    cut[affix].add(whole)
+    affixes = {
+        affix
+        for affix, hosts in cut.items()
+        if len(hosts) >= max(MIN_HOSTS, MIN_SEAM_SHARE * len(seen[affix]))
+    }
+    return np.array(sorted(affixes.union(*cut.values())), np.uint64)
+
+
+def _train_words(chunks: Chunks, splitter: words.WordSplitter, seed: int, progress: bool) -> Crf:
+    examples, labels = [], []
+    for (chunk, cuts), count in chunks.items():
+        pieces, items = splitter.examples(chunk)
+        if items.size:
+            repeats = math.ceil(count**0.5)  # a common chunk needs no more
+            examples += [(pieces, items)] * repeats
+            labels += [cuts[place] for place in items[words.FIELDS.index("place")]] * repeats
+    templates = Templates(WORD_TEMPLATES, ATTRIBUTES, words.FIELDS)
+    pieces, items = _join(examples, words.FIELDS, words.WORD_FIELDS)
+    options = _options(WORD_OPTIONS, len(labels), seed)
+    return train_crf(
+        templates, words.GROUPS, Table.of(pieces), Table.of(items), labels, options,
+        progress="words" if progress else None,
+    )  # fmt: skip
+
+
+def _train_sentences(
+    treebank: Treebank, scanner: Scanner, seed: int, progress: bool
+) -> tuple[Keys, Crf]:
+    pieces, items = _join(scanner.examples(treebank.text), sentences.FIELDS, sentences.WORD_FIELDS)
+    group, place, gap = (items[sentences.FIELDS.index(name)] for name in ("group", "place", "gap"))
+    gaps = np.full(len(treebank.text), Decision.CONTINUE)
+    readings = np.full(len(treebank.text), Decision.KEEP)
+    for token in treebank.tokens:
+        if token.opens_sentence:
+            gaps[token.start] = Decision.BREAK
+        if token.contracted:
+            readings[token.start] = Decision.EXPAND
+        for space in re.finditer(" ", token.form):
+            gaps[token.start + space.end() - 1 :][1:2] = Decision.JOIN
+    is_gap = group == 0
+    labels = np.where(is_gap, gaps[place], readings[place])
+
+    kinds, kind_of, counts = np.unique(gap[is_gap], return_inverse=True, return_counts=True)
+    events = np.bincount(kind_of, labels[is_gap] != Decision.CONTINUE)
+    quiet = kinds[(counts >= MIN_QUIET_COUNT) & (events < QUIET_SHARE * counts)]
+    asked = ~(is_gap & np.isin(gap, quiet))
+
+    templates = Templates(SENTENCE_TEMPLATES, ATTRIBUTES, sentences.FIELDS)
+    options = _options(SENTENCE_OPTIONS, int(asked.sum()), seed)
+    return quiet.astype(np.uint64), train_crf(
+        templates, sentences.GROUPS, Table.of(pieces), Table.of(items[:, asked]), labels[asked],
+        options, progress="sentences" if progress else None,
+    )  # fmt: skip
+
+
+def _join(
+    examples: list[tuple[Rows, Rows]], fields: tuple[str, ...], word_fields: tuple[str, ...]
+) -> tuple[Rows, Rows]:
+    """One table of pieces and one of items, from many pairs of them."""
+    empty = np.zeros((len(ATTRIBUTES), 0), np.uint32), np.zeros((len(fields), 0), np.uint32)
+    pieces, items = zip(empty, *examples, strict=True)
+    widths = np.array([table.shape[1] for table in pieces], np.uint32)
+    shifts = np.repeat(widths.cumsum() - widths, [table.shape[1] for table in items])
+    joined = np.hstack(items)
+    joined[[fields.index(field) for field in word_fields]] += shifts.astype(np.uint32)
+    return np.hstack(pieces), joined
+
+
+def _options(options: CrfOptions, n_items: int, seed: int) -> CrfOptions:
+    passes = min(100, max(options.passes, MIN_STEPS // max(1, n_items)))
+    return replace(options, passes=passes, seed=seed)
