@@ -1,0 +1,3 @@
+from nlptools.core.columns import Columns
+
+def chunk_ranges(doc: Columns) -> list[tuple[int, int]] | None: ...
