@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, zip_longest
 from typing import Any, Protocol
 
 from nlptools.core.columns import LABEL_COLUMNS
@@ -58,7 +57,8 @@ def score(gold_docs: Iterable[Document], system_docs: Iterable[Document]) -> dic
     """The F1 of each metric in percent. Both sides must have the same text, white space aside."""
     gold, system = _Corpus(gold_docs), _Corpus(system_docs)
     if gold.characters != system.characters:
-        at = len(commonprefix([gold.characters, system.characters]))
+        pairs = enumerate(zip_longest(gold.characters, system.characters))
+        at = next(i for i, (a, b) in pairs if a != b)
         raise DataError(
             f"the texts differ: the gold has {gold.characters[at : at + 20]!r} where the system "
             f"has {system.characters[at : at + 20]!r}"

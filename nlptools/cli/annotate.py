@@ -8,8 +8,9 @@ import click
 import nlptools
 from nlptools.cli import options
 from nlptools.core.document import Document
-from nlptools.formats.corpus import READERS, WRITERS, read_corpus, write_corpus
+from nlptools.formats.corpus import OUTPUT_FORMATS, READERS, read_corpus, write_corpus
 from nlptools.formats.files import STANDARD_STREAM, check_output
+from nlptools.parsing.noun_chunks import chunk_ranges
 
 
 @click.command("annotate")
@@ -34,7 +35,7 @@ from nlptools.formats.files import STANDARD_STREAM, check_output
 )
 @click.option(
     "--output-format",
-    type=click.Choice(list(WRITERS), case_sensitive=False),
+    type=click.Choice(OUTPUT_FORMATS, case_sensitive=False),
     help="[default: jsonl for a .jsonl file, else conllu]",
 )
 @options.encoding
@@ -79,7 +80,7 @@ def command(
     docs = nlp.pipe(read_corpus(files, input_format, encoding), threads=threads)
     if options.on_terminal() and not (output == STANDARD_STREAM and sys.stdout.isatty()):
         docs = _with_progress(docs)
-    write_corpus(docs, output, output_format)
+    write_corpus(docs, output, output_format, chunk_ranges)
 
 
 def _with_progress(docs: Iterable[Document]) -> Iterator[Document]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol
 
 from nlptools.core.document import Document
 from nlptools.core.errors import DataError
@@ -61,17 +60,13 @@ def read_tokens(path: PathLike, encoding: str = "utf-8-sig") -> Iterator[Documen
             yield Document.from_words([words])
 
 
-class Writer(Protocol):
-    def encode(self, doc: Document) -> bytes: ...
-
-
 READERS: dict[str, Callable[[PathLike, str], Iterator[str | Document]]] = {
     "text": read_text,
     "lines": read_documents_by_line,
     "tokens": read_tokens,
     "conllu": read_conllu,
 }
-WRITERS: dict[str, Callable[[], Writer]] = {"conllu": ConlluWriter, "jsonl": JsonLinesWriter}
+OUTPUT_FORMATS = ("conllu", "jsonl")
 
 
 def read_corpus(
@@ -85,10 +80,14 @@ def read_corpus(
 
 
 def write_corpus(
-    docs: Iterable[Document], path: PathLike, output_format: str | None = None
+    docs: Iterable[Document],
+    path: PathLike,
+    output_format: str | None,
+    chunk_ranges: Callable[[Document], list[tuple[int, int]] | None],
 ) -> None:
-    """Write documents as they come. An existing file is replaced only when all are written."""
-    writer = WRITERS[output_format or ("jsonl" if _has_suffix(path, "jsonl") else "conllu")]()
+    """Write documents as they come. Without a format, the name of the file decides."""
+    jsonl = output_format == "jsonl" if output_format else _has_suffix(path, "jsonl")
+    writer = JsonLinesWriter(chunk_ranges) if jsonl else ConlluWriter()
     with writing(path) as file:
         for doc in docs:
             file.write(writer.encode(doc))

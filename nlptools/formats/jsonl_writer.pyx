@@ -1,5 +1,6 @@
 """From documents to JSON Lines. docs/formats.md describes the fields."""
 
+from functools import lru_cache
 from json.encoder import encode_basestring
 
 cimport cython
@@ -20,6 +21,9 @@ def _string(str text):
     return text.encode("utf-8", "backslashreplace")
 
 
+_label = lru_cache(maxsize=1000)(_string)
+
+
 def _features(str features):
     if features is None:
         return b"null"
@@ -34,13 +38,15 @@ cdef inline bint needs_escape(Char char) noexcept:
 
 @cython.final
 cdef class JsonLinesWriter:
-    """Encodes each document as a line."""
+    """Encodes each document as a line, given the function that finds its noun chunks."""
 
     cdef Output out
     cdef EncodedLabels upos, xpos, feats, deprel
     cdef Columns doc
+    cdef object chunk_ranges
 
-    def __cinit__(self):
+    def __cinit__(self, chunk_ranges):
+        self.chunk_ranges = chunk_ranges
         self.out, self.feats = Output(), EncodedLabels(_features)
         self.upos, self.xpos, self.deprel = [EncodedLabels(_string) for _ in range(3)]
 
@@ -60,9 +66,9 @@ cdef class JsonLinesWriter:
             self.sentence(doc.sentence_starts[sentence], doc.sentence_starts[sentence + 1])
         self.end_list()
         self.out.literal(b',"ents":')
-        self.spans(doc.ents)
+        self.entities(doc.ents)
         self.out.literal(b',"noun_chunks":')
-        self.spans(doc.noun_chunks)
+        self.chunks(self.chunk_ranges(doc))
         self.out.literal(b"}\n")
         return self.out.take()
 
@@ -131,22 +137,32 @@ cdef class JsonLinesWriter:
             self.out.encoded(_string(self.doc[i].multiword))
         return self.out.literal(b"},")
 
-    cdef int spans(self, spans) except -1:
-        cdef int first, stop
-        cdef Slice text
+    cdef int open_span(self, int first, int stop) except -1:
+        if not 0 <= first < stop <= self.doc.n_words:
+            raise ValueError(f"the document has no words {first} to {stop}")
+        cdef Slice text = self.open_object(first, stop)
+        self.out.literal(b',"text":')
+        return self.string(text)
+
+    cdef int entities(self, spans) except -1:
         if spans is None:
             return self.out.literal(b"null")
         self.out.byte(b"[")
         for span in spans:
-            first, stop = span.first, span.stop
-            if not 0 <= first < stop <= self.doc.n_words:
-                raise ValueError(f"the document has no words {first} to {stop}")
-            text = self.open_object(first, stop)
-            self.out.literal(b',"text":')
-            self.string(text)
-            for name in ("label", "subtype"):
-                value = getattr(span, name)
-                if value is not None:
-                    self.out.encoded(b',"%b":%b' % (name.encode(), _string(value)))
+            self.open_span(span.first, span.stop)
+            self.out.literal(b',"label":')
+            self.out.encoded(_label(span.label))
+            if span.subtype is not None:
+                self.out.literal(b',"subtype":')
+                self.out.encoded(_label(span.subtype))
+            self.out.literal(b"},")
+        return self.end_list()
+
+    cdef int chunks(self, list ranges) except -1:
+        if ranges is None:
+            return self.out.literal(b"null")
+        self.out.byte(b"[")
+        for first, stop in ranges:
+            self.open_span(first, stop)
             self.out.literal(b"},")
         return self.end_list()
