@@ -32,7 +32,8 @@ def forms(text):
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cli") / "new" / "model"
-    assert output("train", "--train", TINY, TINY, "--lang", "en", "--out", folder) == ""
+    scores = output("train", "--train", TINY, TINY, "--dev", TINY, "--lang", "en", "--out", folder)
+    assert scores == output("evaluate", TINY, "--model", folder)
     return folder
 
 

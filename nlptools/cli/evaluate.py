@@ -24,6 +24,9 @@ def command(
 ) -> None:
     """Score a model on a CoNLL-U file, in percent, as udeval does."""
     nlp = nlptools.load(options.model_name(lang, model), beam=beam)
-    scores = evaluate(nlp, gold, gold_words, encoding, progress=options.on_terminal())
+    print_scores(evaluate(nlp, gold, gold_words, encoding, progress=options.on_terminal()))
+
+
+def print_scores(scores: dict[str, float]) -> None:
     for metric, value in scores.items():
         click.echo(f"{metric:<10}{value:7.2f}")

@@ -6,6 +6,7 @@ import click
 
 import nlptools
 from nlptools.cli import options
+from nlptools.cli.evaluate import print_scores
 from nlptools.formats.files import check_folder_is_writable
 from nlptools.formats.model_files import check_model_target
 
@@ -20,12 +21,11 @@ from nlptools.formats.model_files import check_model_target
     metavar="FILE...",
     help="Gold data: CoNLL-U, CoNLL-X or word/TAG text.",
 )
-@click.option("--dev", type=options.INPUT_FILE, help="Held-out gold data.")
+@click.option("--dev", type=options.INPUT_FILE, help="Held-out gold data to score the model on.")
 @click.option("--out", required=True, metavar="DIR", help="The model folder to write.")
 @click.option(
     "--lang",
-    default="xx",
-    help="en or de adds that language's rules and stop words. [default: xx, which has none]",
+    help="en or de adds that language's rules and stop words.",
 )
 @click.option(
     "--silver",
@@ -36,11 +36,14 @@ from nlptools.formats.model_files import check_model_target
 )
 @click.option("--lexicon", metavar="DIR", help="A folder made by `nlptools lexicon`.")
 @options.pipeline
+@click.option("--base", metavar="MODEL", help="A language or folder for the steps not trained.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="The random seed. [default: 0]")
 @options.encoding
 def command(train_paths: tuple[str, ...], out: str, **settings: Any) -> None:
     """Train a model on a treebank."""
     check_model_target(out)
     check_folder_is_writable(out)
-    nlptools.train(list(train_paths), progress=options.on_terminal(), **settings).save(out)
+    nlp = nlptools.train(list(train_paths), progress=options.on_terminal(), **settings)
+    nlp.save(out)
+    print_scores(nlp.dev_scores or {})
     click.echo(f"Saved the model to {out}", err=True)
