@@ -1,0 +1,224 @@
+"""Searching dependency trees for patterns, with the relations of Semgrex (Chambers et al. 2007).
+
+A pattern is itself a tree. Whether a word fits a node, with all the nodes below it, is worked out
+once and remembered, so listing the matches never runs into a dead end.
+"""
+
+cimport cython
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from nlptools.core.memory cimport reserve
+from nlptools.matching.conditions cimport Conditions, Test
+from nlptools.matching.matches cimport check_count, new_span
+from nlptools.matching.words cimport Words
+
+
+cdef enum Family:
+    HEAD, CHILD, ANCESTOR, DESCENDANT, SIBLING, NEIGHBOUR
+
+
+# What the new word is to the known one, on which side it stands (0: either), and if right beside it.
+RELATIONS = {
+    "<": (HEAD, 0, False), ">": (CHILD, 0, False),
+    "<<": (ANCESTOR, 0, False), ">>": (DESCENDANT, 0, False),
+    ".": (NEIGHBOUR, 1, True), ".*": (NEIGHBOUR, 1, False),
+    ";": (NEIGHBOUR, -1, True), ";*": (NEIGHBOUR, -1, False),
+    **{sign + place: (family, 1 if "+" in place else -1, len(place) == 1)
+       for sign, family in [("<", HEAD), (">", CHILD), ("$", SIBLING)]
+       for place in ["+", "++", "-", "--"]},
+}
+
+
+cdef struct Node:
+    Test test
+    int left  # the earlier node of the pattern that it is related to
+    Family family
+    int side
+    bint adjacent
+
+
+# A word's place in the tree. Links that lead nowhere, or out of a searched span, are -1.
+cdef struct Links:
+    int head, first_child, next_sibling, sentence
+    int parent  # whose children count as its siblings: as in spaCy, a root is its own head here
+
+
+cdef enum:
+    UNKNOWN, FITS, FAILS
+
+
+@cython.final
+cdef class TreeSearch:
+    """Compiled patterns, which threads share."""
+
+    cdef Conditions conditions
+    cdef Node* nodes
+    cdef list patterns  # the label and the names of the nodes
+    cdef type kind
+    cdef int largest_pattern
+
+    def __cinit__(self, list patterns not None, type kind not None):
+        cdef Py_ssize_t room = 0, size = 0
+        self.conditions, self.patterns, self.kind = Conditions(), [], kind
+        for label, nodes in patterns:
+            self.patterns.append((label, tuple([node.name for node in nodes])))
+            self.largest_pattern = max(self.largest_pattern, len(nodes))
+            reserve(&self.nodes, &room, size + len(nodes), sizeof(Node))
+            for node in nodes:
+                family, side, adjacent = RELATIONS.get(node.relation, (HEAD, 0, False))
+                self.nodes[size] = Node(self.conditions.add(node.conditions), node.left,
+                                        family, side, adjacent)
+                size += 1
+
+    def __dealloc__(self):
+        free(self.nodes)
+
+    def __call__(self, target):
+        cdef Run run = Run(self.conditions, Words(target, ()), self.largest_pattern)
+        cdef Node* nodes = self.nodes
+        for number, (_, names) in enumerate(self.patterns):
+            run.find(number, nodes, len(names))
+            nodes += <Py_ssize_t>len(names)
+        cdef list matches = []
+        for first, stop, number, indexes in sorted(run.found):
+            label, names = self.patterns[number]
+            match = new_span(self.kind, run.words, first, stop, label)
+            match._names, match._indexes = names, indexes
+            matches.append(match)
+        return matches
+
+
+@cython.final
+cdef class Run:
+    """The scratch memory of one search."""
+
+    cdef Conditions conditions
+    cdef Words words
+    cdef Links* links
+    cdef list found
+    cdef Node* nodes  # of the pattern at hand
+    cdef int n_nodes, pattern
+    cdef char* verdicts  # for each of its nodes and each word
+    cdef int* chosen  # a word for each of its nodes
+
+    def __cinit__(self, Conditions conditions not None, Words words not None, int max_nodes):
+        cdef Py_ssize_t links_room = 0, verdicts_room = 0, chosen_room = 0
+        self.conditions, self.words, self.found = conditions, words, []
+        reserve(&self.links, &links_room, words.size, sizeof(Links))
+        reserve(&self.verdicts, &verdicts_room, <Py_ssize_t>max_nodes * words.size + 1, 1)
+        reserve(&self.chosen, &chosen_room, max_nodes, sizeof(int))
+        self.link_words()
+        for source in conditions.sources:
+            words.read(source)
+
+    def __dealloc__(self):
+        free(self.links)
+        free(self.verdicts)
+        free(self.chosen)
+
+    cdef int link_words(self) except -1:
+        cdef Words words = self.words
+        cdef Links* links = self.links
+        cdef int i, head, below, reached = 0
+        cdef bint parsed = words.size == 0
+        for i in range(words.size):
+            links[i] = Links(-1, -1, -1, words.doc.words[words.first + i].sentence, -1)
+        for i in range(words.size - 1, -1, -1):
+            parsed |= words.doc.words[words.first + i].head >= 0
+            head = words.doc.words[words.first + i].head - words.first
+            if 0 <= head < words.size:
+                links[i].parent = head
+                if head != i:
+                    links[i].head, links[i].next_sibling = head, links[head].first_child
+                    links[head].first_child = i
+        if not parsed:
+            raise ValueError("the matcher needs what the document lacks, its trees: "
+                             "run the step 'parse'")
+        for i in range(words.size):
+            below = i if links[i].head < 0 else -1
+            while below >= 0:
+                reached += 1
+                below = self.next_below(i, below)
+        if reached < words.size:
+            raise ValueError("the heads of a sentence form a cycle")
+        return 0
+
+    cdef inline int next_below(self, int top, int word) noexcept:
+        """Walk the subtree of `top`, depth first."""
+        if self.links[word].first_child >= 0:
+            return self.links[word].first_child
+        while word != top and self.links[word].next_sibling < 0:
+            word = self.links[word].head
+        return -1 if word == top else self.links[word].next_sibling
+
+    cdef inline int next_relative(self, Node* node, int word, int last) noexcept:
+        """The member of a word's family after `last`, the first after -1, or -1 at the end."""
+        cdef Links* links = self.links
+        if node.family == HEAD:
+            return links[word].head if last < 0 else -1
+        if node.family == ANCESTOR:
+            return links[word if last < 0 else last].head
+        if node.family == DESCENDANT:
+            return self.next_below(word, word if last < 0 else last)
+        if node.family == NEIGHBOUR:
+            last = (word if last < 0 else last) + node.side
+            return last if self.same_sentence(word, last) else -1
+        if last >= 0:
+            return links[last].next_sibling
+        word = word if node.family == CHILD else links[word].parent
+        return -1 if word < 0 else links[word].first_child
+
+    cdef inline bint same_sentence(self, int word, int other) noexcept:
+        return (0 <= other < self.words.size
+                and self.links[other].sentence == self.links[word].sentence)
+
+    cdef int next_choice(self, int number, int word, int last) except -2:
+        """The next word after `last` that is related to `word` as a node demands, and fits it."""
+        cdef Node* node = &self.nodes[number]
+        while True:
+            if node.adjacent and node.family == NEIGHBOUR and last >= 0:
+                return -1
+            last = self.next_relative(node, word, last)
+            if last < 0:
+                return -1
+            if (last == word + node.side if node.adjacent
+                    else node.side == 0 or (last - word) * node.side > 0):
+                if self.fits(number, last):
+                    return last
+
+    cdef bint fits(self, int number, int word) except -1:
+        cdef char* verdict = &self.verdicts[<Py_ssize_t>number * self.words.size + word]
+        cdef int below
+        if verdict[0] == UNKNOWN:
+            verdict[0] = FAILS
+            if not self.conditions.passes(self.nodes[number].test, self.words, word):
+                return False
+            for below in range(number + 1, self.n_nodes):
+                if self.nodes[below].left == number and self.next_choice(below, word, -1) < 0:
+                    return False
+            verdict[0] = FITS
+        return verdict[0] == FITS
+
+    cdef int find(self, int pattern, Node* nodes, int n_nodes) except -1:
+        cdef int word
+        self.pattern, self.nodes, self.n_nodes = pattern, nodes, n_nodes
+        memset(self.verdicts, UNKNOWN, <Py_ssize_t>n_nodes * self.words.size)
+        for word in range(self.words.size):
+            if self.fits(0, word):
+                self.chosen[0] = word
+                self.choose(1, word, word)
+        return 0
+
+    cdef int choose(self, int number, int first, int last) except -1:
+        """Try each word for one node, given those of the nodes before it and their extent."""
+        cdef int i, word = -1
+        if number == self.n_nodes:
+            check_count(len(self.found) + 1, self.words)
+            indexes = tuple([self.words.first + self.chosen[i] for i in range(number)])
+            self.found.append((first, last + 1, self.pattern, indexes))
+            return 0
+        while (word := self.next_choice(number, self.chosen[self.nodes[number].left], word)) >= 0:
+            self.chosen[number] = word
+            self.choose(number + 1, min(first, word), max(last, word))
+        return 0
