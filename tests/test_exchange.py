@@ -1,5 +1,6 @@
 import pytest
 
+import nlptools
 from nlptools.core.document import Document
 from nlptools.formats.conllu import read_conllu
 
@@ -24,7 +25,9 @@ GERMAN = """\
 
 @pytest.fixture
 def doc(tmp_path):
-    lines = [line if line.startswith("#") else line.replace(" ", "\t") for line in GERMAN.split("\n")]
+    lines = [
+        line if line.startswith("#") else line.replace(" ", "\t") for line in GERMAN.split("\n")
+    ]
     (tmp_path / "de.conllu").write_text("\n".join(lines), "utf-8")
     [document] = read_conllu(tmp_path / "de.conllu")
     return document
@@ -52,6 +55,12 @@ def test_spacy_gets_bare_words():
     assert result.vocab is vocab
     assert not any(map(result.has_annotation, ["DEP", "TAG", "LEMMA", "ENT_IOB"]))
     assert len(Document(" \n").to_spacy()) == 0
+
+
+def test_spacy_gets_no_white_space_tokens():
+    pytest.importorskip("spacy")
+    result = nlptools.process("\n Hello,\u00a0 big\r\nworld. ", pipeline=["sentencize"]).to_spacy()
+    assert (len(result), result.text, result.lang_) == (5, "Hello, big world. ", "en")
 
 
 def test_pandas(doc):

@@ -6,7 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+import nlptools
 from nlptools.core.document import Document
+from nlptools.formats.conllu import read_conllu
 from nlptools.lang.language import language
 from nlptools.parsing.noun_chunks import chunk_ranges
 
@@ -50,6 +52,9 @@ GERMAN = {
     "Eva | Ärztin": "Eva/PROPN/0/root ,/PUNCT/3/punct Ärztin/NOUN/1/appos",
     "Chef | der Bahn": "Chef/NOUN/0/root der/DET/3/det Bahn/NOUN/1/nmod",
     "Kindern | Milch": "gib/VERB/0/root Kindern/NOUN/1/obj/Case=Dat Milch/NOUN/1/obj",
+    "er | das Projekt Zukunft": "er/PRON/2/nsubj plant/VERB/0/root das/DET/4/det "
+    "Projekt/NOUN/2/nsubj Zukunft/NOUN/2/obj",
+    "die Katze | Milch": "trinkt/VERB/0/root die/DET/3/det Katze/NOUN/1/nsubj Milch/NOUN/1/obj",
     "mich | Neuland": "für/ADP/2/case mich/PRON/3/nmod Neuland/NOUN/0/root",
     "der SPD - Chef Paul Roth": "der/DET/4/det SPD/PROPN/4/compound -/PUNCT/2/punct "
     "Chef/NOUN/0/root Paul/PROPN/4/appos Roth/PROPN/5/flat",
@@ -80,6 +85,29 @@ def test_without_a_model_the_tags_tell_german():
     assert chunks(doc) == "das Thema | Geld"
     doc.set_column("xpos", ["ART", "NN", "NN"])
     assert chunks(doc) == "das Thema Geld"
+
+
+def test_a_chunk_does_not_start_inside_a_contraction(tmp_path):
+    rows = ["1-2 im _ _ _ _ _ _", "1 in _ ADP _ _ 3 case", "2 dem _ DET _ _ 3 det"]
+    rows.append("3 Haus _ NOUN _ _ 0 root")
+    (tmp_path / "im.conllu").write_text("".join(f"{row} _ _\n" for row in rows).replace(" ", "\t"))
+    [doc] = read_conllu(tmp_path / "im.conllu")
+    assert [chunk.text for chunk in doc.noun_chunks] == ["Haus"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Ich möchte gern zum Essen eine Tasse Kaffee bestellen",
+            "Ich | Essen | eine Tasse Kaffee",
+        ),
+        ("Der Senator vermeidet das Thema Flughafen", "Der Senator | das Thema Flughafen"),
+        ("Berlins neue Brücke", "Berlins neue Brücke"),
+    ],
+)
+def test_with_the_shipped_german_model(text, expected):
+    assert chunks(nlptools.process(text, pipeline=["parse"], lang="de")) == expected
 
 
 def test_no_trees():

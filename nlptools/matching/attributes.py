@@ -43,7 +43,9 @@ def normalized(words: list[str]) -> list[str]:
 
 def _shape(text: str) -> str:
     """Xxxxx for Berlin, dd.dd for 12.50: a run is cut after four."""
-    kinds = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in text)
+    kinds = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in text
+    )
     return "".join("".join(run)[:4] for _, run in groupby(kinds))
 
 
@@ -88,7 +90,9 @@ ATTRIBUTES = {
     "IS_SPACE": _of_text(bool, str.isspace),
     "IS_PUNCT": _of_text(bool, lambda text: all(category(c)[0] == "P" for c in text)),
     "IS_CURRENCY": _of_text(bool, lambda text: all(category(c) == "Sc" for c in text)),
-    "LIKE_NUM": _of_text(bool, lambda text: bool(NUMBER.fullmatch(text) or SPELLED.fullmatch(text))),
+    "LIKE_NUM": _of_text(
+        bool, lambda text: bool(NUMBER.fullmatch(text) or SPELLED.fullmatch(text))
+    ),
     "LIKE_URL": _of_text(bool, lambda text: bool(URL.fullmatch(text))),
     "LIKE_EMAIL": _of_text(bool, lambda text: bool(EMAIL.fullmatch(text))),
     "IS_STOP": Attribute(Source.STOP, bool, attrgetter("is_stop")),

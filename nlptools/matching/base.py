@@ -67,5 +67,5 @@ class BaseMatcher(Generic[Found]):
 def check_list_of_dicts(pattern: Any) -> None:
     if not isinstance(pattern, list | tuple) or not pattern:
         raise ValueError(
-            f"a pattern is a list of one or more dicts, as in add(label, [[{{...}}]]), not {pattern!r}"
+            f"expected a list of one or more dicts, as in add(label, [[{{...}}]]), not {pattern!r}"
         )

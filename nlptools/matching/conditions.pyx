@@ -12,7 +12,7 @@ from nlptools.core.token import Token
 cdef enum:
     N_ANSWERS = 1 << 17
 
-cdef uint64_t SEED = 0xB7E151628AED2A6AULL  # not that of words, so that no salt is the key of a word
+cdef uint64_t SEED = 0xB7E151628AED2A6AULL  # not that of words: no salt may be a word's key
 
 
 @cython.final

@@ -39,14 +39,17 @@ cdef class PhraseSearch:
     cdef list labels_of  # for each distinct phrase, the numbers of its labels
     cdef list labels
     cdef Source source
+    cdef int shortest  # phrase, in words
 
     def __cinit__(self, dict phrases not None, Source source):
         cdef uint64_t key
         cdef Py_ssize_t length
         self.numbers, self.labels_of = KeyMap(), []
         self.labels, self.source = list(phrases), source
+        lengths = [len(phrase) for group in phrases.values() for phrase in group]
+        self.shortest = min(lengths, default=1)
         # Every phrase has a mark for each word but its first, and one at least.
-        n_marks = sum([max(1, len(phrase) - 1) for group in phrases.values() for phrase in group])
+        n_marks = sum(lengths) - len(lengths) + lengths.count(1)
         self.mask = (1 << max(10, (n_marks // 4).bit_length())) - 1
         self.filter = <uint64_t*>calloc(self.mask + 1, sizeof(uint64_t))
         if self.filter == NULL:
@@ -73,8 +76,8 @@ cdef class PhraseSearch:
         return marks(key, mark) & ~self.filter[key & self.mask] == 0
 
     def __call__(self, target):
-        cdef Words words = Words(target, ())
-        cdef Matches matches = Matches(words)
+        cdef Words words = Words.__new__(Words, target, ())
+        cdef Matches matches = Matches.__new__(Matches, words)
         cdef uint64_t key
         cdef int first, i, number
         words.read(self.source)
@@ -86,7 +89,8 @@ cdef class PhraseSearch:
             key = 0
             for i in range(first, words.size):
                 key = mix(key, keys[i])
-                if self.has(key, ENDS) and (number := self.numbers.get(key)) >= 0:
+                if (i - first + 1 >= self.shortest and self.has(key, ENDS)
+                        and (number := self.numbers.get(key)) >= 0):
                     for label in <list>self.labels_of[number]:
                         matches.add(first, i + 1, label)
                 # In a long list nearly any word starts a phrase, so we ask only from the second.

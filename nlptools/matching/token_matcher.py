@@ -36,7 +36,7 @@ class Matcher(BaseMatcher[Span]):
         greedy: str | None = None,
     ) -> None:
         """With `greedy`, the matches of the label do not overlap: "FIRST" keeps the one that
-        starts first, at its longest, and "LONGEST" keeps the longest. A label's last call counts."""
+        starts first, at its longest, and "LONGEST" keeps the longest. The last call decides."""
         if greedy not in (None, "FIRST", "LONGEST"):
             raise ValueError(f"greedy must be 'FIRST', 'LONGEST' or None, not {greedy!r}")
         self._add(label, patterns, lambda pattern: Pattern(_elements(pattern), greedy))

@@ -18,7 +18,7 @@ cdef enum Family:
     HEAD, CHILD, ANCESTOR, DESCENDANT, SIBLING, NEIGHBOUR
 
 
-# What the new word is to the known one, on which side it stands (0: either), and if right beside it.
+# What the new word is to the known one, on which side it stands (0: either), and if next to it.
 RELATIONS = {
     "<": (HEAD, 0, False), ">": (CHILD, 0, False),
     "<<": (ANCESTOR, 0, False), ">>": (DESCENDANT, 0, False),

@@ -3,7 +3,8 @@
 cimport cython
 from libc.stdlib cimport free
 
-from nlptools.core.columns cimport DEPREL, ENTITY, FEATS, UPOS, XPOS, LabelColumn, Word
+from nlptools.core.columns cimport DEPREL, ENTITY, FEATS, UPOS, XPOS, Word
+from nlptools.core.labels cimport Labels
 from nlptools.core.memory cimport reserve
 from nlptools.core.strings cimport Char, hash_chars, hash_text, mix, to_lower
 
@@ -39,7 +40,7 @@ cdef class Words:
 
     def __cinit__(self, target, tuple sources not None):
         if isinstance(target, Columns):
-            self.doc, self.first, self.size = target, 0, len(target)
+            self.doc, self.first, self.size = target, 0, (<Columns>target).n_words
         elif isinstance(target, Span):
             self.doc, self.first, self.size = target.doc, target.first, target.stop - target.first
             if not 0 <= target.first <= target.stop <= len(self.doc):
@@ -51,6 +52,7 @@ cdef class Words:
             self.read(source)
 
     def __dealloc__(self):
+        cdef int source
         for source in range(<int>N_SOURCES):
             free(self.keys[source])
 
@@ -87,7 +89,7 @@ cdef class Words:
         if source == LEMMA or POS <= source <= ENT:
             for i in range(self.doc.n_words):
                 if (self.doc.words[i].lemma.length >= 0 if source == LEMMA
-                        else self.doc.words[i].labels[<int>column_of(source)] != 0):
+                        else self.doc.words[i].labels[column_of(source)] != 0):
                     return True
             return False
         return True
@@ -105,7 +107,8 @@ cdef class Words:
         if source == PLACE:
             return (2 * (doc.sentence_starts[word.sentence] == i)
                     + doc.text[word.end:word.end + 1].isspace())
-        return hash(doc.label(i, column_of(source)) or "")
+        cdef int column = column_of(source)
+        return hash((<Labels>doc.tables[column]).names[word.labels[column]] or "")
 
 
 cpdef uint64_t value_key(Source source, str value) except? 0:
@@ -113,7 +116,7 @@ cpdef uint64_t value_key(Source source, str value) except? 0:
     return hash_text(value) if source <= LEMMA else <uint64_t>hash(value)
 
 
-cdef inline LabelColumn column_of(Source source) noexcept:
+cdef inline int column_of(Source source) noexcept:
     return (UPOS if source == POS else XPOS if source == TAG else FEATS if source == MORPH
             else DEPREL if source == DEP else ENTITY)
 

@@ -8,7 +8,7 @@ parser does. It never follows a chain of heads, so it is linear whatever they ar
 from functools import lru_cache
 
 cimport cython
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 
 from nlptools.core.columns cimport DEPREL, FEATS, UPOS, XPOS, Columns, Word
 from nlptools.core.labels cimport Labels
@@ -24,24 +24,23 @@ cdef enum:
     FOREIGN = 1 << 4
     PUNCTUATION = 1 << 5
     PERSONAL = 1 << 6
-    GENITIVE = 1 << 7
-    DATIVE = 1 << 8
-    DIRECT = 1 << 9  # nominative or accusative, which a tagger often confuses
-    MODIFIER = 1 << 10  # belongs to the noun after it
-    DETERMINER = 1 << 11
-    ATTRIBUTE = 1 << 12  # belongs to a noun only if it is bare: Berlins neue Brücke
-    PREPOSITION = 1 << 13
-    OUTSIDE = 1 << 14  # no chunk reaches across it
-    CONTINUATION = 1 << 15  # belongs to the noun before it
-    APPOSITION = 1 << 16
-    ARGUMENT = 1 << 17  # a verb has only one of each
-    NO_CHUNK = 1 << 18
+    DATIVE = 1 << 7
+    DIRECT = 1 << 8  # nominative or accusative, which a tagger often confuses
+    MODIFIER = 1 << 9  # belongs to the noun after it
+    DETERMINER = 1 << 10
+    ATTRIBUTE = 1 << 11  # belongs to a noun only if it is bare: Berlins neue Brücke
+    PREPOSITION = 1 << 12
+    OUTSIDE = 1 << 13  # no chunk reaches across it
+    CONTINUATION = 1 << 14  # belongs to the noun before it
+    APPOSITION = 1 << 15
+    ARGUMENT = 1 << 16  # a subject or an object
+    NO_CHUNK = 1 << 17
 
 cdef dict TRAITS = {
     UPOS: {"NOUN": NOUN, "PROPN": NAME, "PRON": PRONOUN, "NUM": NUMBER, "X": FOREIGN,
            "PUNCT": PUNCTUATION},
     XPOS: dict.fromkeys(["PRP", "PPER", "PRF"], PERSONAL),
-    FEATS: {"Case=Gen": GENITIVE, "Case=Dat": DATIVE, "Case=Nom": DIRECT, "Case=Acc": DIRECT},
+    FEATS: {"Case=Dat": DATIVE, "Case=Nom": DIRECT, "Case=Acc": DIRECT},
     DEPREL: {
         "det": MODIFIER | DETERMINER,
         "nmod:poss": MODIFIER | DETERMINER,
@@ -69,9 +68,14 @@ cdef tuple GERMAN_TAGS = ("ART", "NE", "APPR", "VVFIN", "VAFIN")
 @lru_cache(maxsize=32)
 def _traits(column, Labels table, size):
     """The traits of each label. A table only grows, so its size tells whether it has changed."""
+    return [_label_traits(column, name or "") for name in table.names]
+
+
+@lru_cache(maxsize=4096)
+def _label_traits(column, name):
+    """A relation such as nsubj:pass falls back on its main part, and features add up."""
     known = TRAITS[column]
-    return [sum({known.get(part, known.get(part.partition(":")[0], 0))
-                 for part in (name or "").split("|")}) for name in table.names]
+    return sum({known.get(part, known.get(part.partition(":")[0], 0)) for part in name.split("|")})
 
 
 cdef struct Phrase:
@@ -94,6 +98,7 @@ cdef class Chunker:
     cdef Phrase* phrases
     cdef Chunk* chunks
     cdef Py_ssize_t n_phrases, phrases_room, n_chunks, chunks_room
+    cdef int* n_arguments  # of each word, in German
     cdef list upos, xpos, feats, deprel
 
     def __cinit__(self, Columns doc not None):
@@ -103,10 +108,23 @@ cdef class Chunker:
         # A document that was read from a file has no model, but its tags may tell.
         self.german = (doc.model is not None and doc.model.language.code == "de"
                        or not (<Labels>doc.tables[XPOS]).ids.keys().isdisjoint(GERMAN_TAGS))
+        if self.german:
+            self.count_arguments()
 
     def __dealloc__(self):
         free(self.phrases)
         free(self.chunks)
+        free(self.n_arguments)
+
+    cdef int count_arguments(self) except -1:
+        cdef Py_ssize_t i
+        self.n_arguments = <int*>calloc(self.doc.n_words + 1, sizeof(int))
+        if self.n_arguments == NULL:
+            raise MemoryError()
+        for i in range(self.doc.n_words):
+            if self.words[i].head >= 0 and self.traits(i) & ARGUMENT:
+                self.n_arguments[self.words[i].head] += 1
+        return 0
 
     cdef inline int traits(self, int i) except -1:
         cdef int* labels = self.words[i].labels
@@ -171,11 +189,12 @@ cdef class Chunker:
         if attached:
             return (phrase.traits & APPOSITION
                     or phrase.traits & ATTRIBUTE and not self.is_genitive(phrase))
-        # Parsers often make two objects of "eine Tasse Kaffee".
-        return (phrase.traits & ARGUMENT and phrase.traits & self.traits(last) & NOUN
-                and not self.traits(last) & (DATIVE | GENITIVE)
-                and word.head == self.words[last].head
-                and word.labels[<int>DEPREL] == self.words[last].labels[<int>DEPREL])
+        # Parsers often make two arguments of "eine Tasse Kaffee". We can tell, because the verb
+        # then has a subject or an object too many.
+        return (phrase.traits & self.traits(last) & ARGUMENT and not self.traits(last) & DATIVE
+                and word.head == self.words[last].head >= 0
+                and (word.labels[<int>DEPREL] == self.words[last].labels[<int>DEPREL]
+                     or self.n_arguments[word.head] > 2))
 
     cdef bint is_genitive(self, Phrase* phrase) noexcept:
         """Without an article, only an adjective or the ending of a name can show the genitive."""
@@ -186,7 +205,10 @@ cdef class Chunker:
         return phrase.start < phrase.root and not phrase.traits & (DIRECT | DATIVE)
 
     cdef void add_chunk(self, int first, int stop) noexcept:
-        """A chunk swallows those that it overlaps."""
+        """A chunk swallows those that it overlaps. It leaves out the article within German "im",
+        whose text would bring the preposition with it."""
+        if 0 < first < stop - 1 and self.words[first].start == self.words[first - 1].start:
+            first += 1
         while self.n_chunks and self.chunks[self.n_chunks - 1].stop > first:
             self.n_chunks -= 1
             first = min(first, self.chunks[self.n_chunks].first)
