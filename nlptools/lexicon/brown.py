@@ -28,7 +28,7 @@ def brown_clusters(
     # rare words stay, and the sentence boundary has a class of its own.
     classes = np.minimum(np.arange(corpus.boundary + 1), n_clusters)
     classes[corpus.boundary] += 1
-    exchange = Exchange(*corpus.bigrams(), classes, n_clusters)
+    exchange = Exchange(*corpus.bigrams, classes, n_clusters)
     for share in tqdm(ROUNDS, "clusters", disable=not progress):
         stop = min(n_words, share * n_clusters) if share else n_words
         for start in range(0, stop, SLICE):

@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -34,12 +35,17 @@ class Corpus:
         """Stands between sentences."""
         return len(self.words) + 1
 
-    def bigrams(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.intp]]:
+    @cached_property
+    def bigrams(self) -> tuple[NDArray[np.intc], NDArray[np.intc], NDArray[np.intc]]:
         """The first word, the second word and the count of each distinct bigram."""
         base = self.boundary + 1
         codes = self.text[:-1].astype(np.int64) * base + self.text[1:]
         codes, counts = np.unique(codes, return_counts=True)
-        return codes // base, codes % base, counts
+        return (
+            (codes // base).astype(np.intc),
+            (codes % base).astype(np.intc),
+            counts.astype(np.intc),
+        )
 
 
 def read_corpus(docs: Iterable[Document], min_count: int, max_words: int) -> Corpus:

@@ -10,10 +10,13 @@ from tqdm import tqdm
 from nlptools.core.extras import require
 from nlptools.core.vectors import Vector
 from nlptools.lexicon.corpus import Corpus
+from nlptools.lexicon.pmi import pmi_vectors
 
-WINDOW = 3  # a narrow window finds words that can stand in for each other, not words of one topic
-SAMPLE = 1e-4  # words with a greater share of the text are skipped at times
-FIRST_RATE, LAST_RATE = 0.05, 0.0001
+WINDOW = 2  # a narrow window finds words that can stand in for each other, not words of one topic
+SAMPLE = 3e-4  # words with a greater share of the text are skipped at times
+NEGATIVES = 3
+START_LENGTH = 2.5  # about that of a trained vector
+FIRST_RATE, LAST_RATE = 0.04, 0.0001
 
 
 def skip_gram_vectors(
@@ -23,9 +26,18 @@ def skip_gram_vectors(
     names = [str(number) for number in range(len(corpus.words))]  # words may hold spaces
     # Several workers would race, and no run could be repeated.
     model = require("gensim.models", extra="vectors").Word2Vec(
-        sg=1, vector_size=dimensions, window=WINDOW, sample=SAMPLE, min_count=1, workers=1, seed=seed
+        sg=1,
+        vector_size=dimensions,
+        window=WINDOW,
+        sample=SAMPLE,
+        negative=NEGATIVES,
+        min_count=1,
+        workers=1,
+        seed=seed,
     )
     model.build_vocab_from_freq(dict(zip(names, corpus.counts.tolist(), strict=True)))
+    rows = [model.wv.key_to_index[name] for name in names]
+    model.wv.vectors[rows] = START_LENGTH * pmi_vectors(corpus, dimensions, seed)
     rates = list(pairwise(np.linspace(FIRST_RATE, LAST_RATE, passes + 1)))
     with TemporaryDirectory() as folder:
         path = Path(folder) / "sentences.txt"
@@ -33,7 +45,7 @@ def skip_gram_vectors(
         for start, end in tqdm(rates, "vectors", disable=not progress):
             model.alpha, model.min_alpha = start, end
             model.train(corpus_file=str(path), total_words=corpus.n_running_words, epochs=1)
-    return model.wv[names]
+    return model.wv.vectors[rows]
 
 
 def _write_shuffled(corpus: Corpus, path: Path, seed: int) -> None:
