@@ -1,0 +1,79 @@
+"""`nlptools ner`."""
+
+from typing import Any
+
+import click
+
+import nlptools
+from nlptools.cli import options
+from nlptools.cli.evaluate import print_scores
+from nlptools.entity_training import evaluate_entities, train_entities
+from nlptools.formats.files import check_folder_is_writable
+from nlptools.formats.model_files import check_model_target
+
+
+@click.group("ner")
+def command() -> None:
+    """Train and score an entity recognizer."""
+
+
+@command.command(cls=options.ManyValues)
+@click.option(
+    "--train",
+    "train_paths",
+    type=options.INPUT_FILE,
+    multiple=True,
+    required=True,
+    metavar="FILE...",
+    help="Gold data: BIO, character spans (.jsonl) or CoNLL-U with NER= (.conllu).",
+)
+@click.option("--dev", type=options.INPUT_FILE, help="Held-out gold data to score the model on.")
+@click.option("--out", required=True, metavar="DIR", help="The model folder to write.")
+@click.option(
+    "--base",
+    "--lang",
+    default="en",
+    show_default=True,
+    metavar="MODEL",
+    help="A language or folder for the other steps.",
+)
+@click.option(
+    "--silver",
+    type=options.INPUT_FILE,
+    multiple=True,
+    metavar="FILE...",
+    help="Model-labelled data, to learn from beside the gold.",
+)
+@click.option("--seed", type=click.IntRange(min=0), default=0, help="The random seed. [default: 0]")
+@options.encoding
+def train(train_paths: tuple[str, ...], out: str, **settings: Any) -> None:
+    """Train a recognizer, and save it with the base model's other steps."""
+    check_model_target(out)
+    check_folder_is_writable(out)
+    nlp = train_entities(train_paths, progress=options.on_terminal(), **settings)
+    nlp.save(out)
+    _print_aligned(nlp.dev_scores or {})
+    click.echo(f"Saved the model to {out}", err=True)
+
+
+@command.command()
+@click.argument("gold", type=options.INPUT_FILE)
+@options.lang
+@options.model
+@click.option(
+    "--gold-words/--raw-text",
+    default=True,
+    help="Start from the file's words (the default), or split its text anew.",
+)
+@options.encoding
+def evaluate(
+    gold: str, lang: str | None, model: str | None, gold_words: bool, encoding: str
+) -> None:
+    """Score a model's entities, in percent."""
+    nlp = nlptools.load(options.model_name(lang, model), ["ner"])
+    _print_aligned(evaluate_entities(nlp, gold, gold_words, encoding))
+
+
+def _print_aligned(scores: dict[str, float]) -> None:
+    width = max(map(len, scores), default=0)
+    print_scores({name.ljust(width): score for name, score in scores.items()})
