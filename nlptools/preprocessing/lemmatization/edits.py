@@ -8,9 +8,9 @@ LONGEST_PREFIX = 4
 
 
 class FrontEdit(NamedTuple):
-    """A change near the start: ge|macht, auf|zu|machen, Irish b|h|ean."""
+    """A change before the stem's end: ge|macht, auf|zu|machen, Irish b|h|ean."""
 
-    at: int = 0
+    inner: bool = False  # anywhere after the first letter, rather than at it
     old: str = ""
     new: str = ""
 
@@ -37,7 +37,7 @@ def find_edits(word: str, lemma: str) -> tuple[FrontEdit, BackEdit]:
                     back = _back_edit(lemma[: at + new] + word[at + old :], lemma)
                     if old + new + _cost(back) < least:
                         least = old + new + _cost(back)
-                        best = FrontEdit(at, word[at : at + old], lemma[at : at + new]), back
+                        best = FrontEdit(at > 0, word[at : at + old], lemma[at : at + new]), back
     return best
 
 

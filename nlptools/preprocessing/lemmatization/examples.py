@@ -1,9 +1,10 @@
 """What a lemmatizer should learn from a treebank: which lemma a word has under a tag."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
 from nlptools.core.document import Document
+from nlptools.lang.language import language
 from nlptools.preprocessing.lemmatization.spelling import LONGEST_WORD
 
 Tag = tuple[str | None, str | None, str | None]  # UPOS, XPOS and features
@@ -11,19 +12,29 @@ Row = tuple[str, str, Tag]  # a word, its lemma and its tag
 Lexicon = dict[Tag, dict[str, str]]  # the words under each tag, commonest first, with their lemmas
 
 GOLD_WEIGHT = 1_000_000
+BASE_TAG = 0.3  # under a tag with fewer inflected words than this, a word is its own lemma
 USUAL_TYPO = 3  # seen this often, a misspelling is a way to write the word: nt, teh
 
 
-def count_rows(gold: Iterable[Document], silver: Iterable[Document]) -> Counter[Row]:
-    """Weights for the rows worth learning. Silver data only speaks where gold data is silent."""
-    gold_rows, silver_rows = _count(gold), _count(silver)
+def count_rows(
+    gold: Iterable[Document], silver: Iterable[Document], language_code: str
+) -> Counter[Row]:
+    """Weights for the rows worth learning. Each source only speaks where better ones are silent:
+    gold data, the language's irregular forms, silver data."""
+    gold_rows = _count(gold)
     slips = _slips(gold_rows)
-    rows = Counter({row: GOLD_WEIGHT * count for row, count in gold_rows.items()
-                    if (row[0].lower(), row[1]) not in slips})
-    settled = {(word, tag[:2]) for word, _, tag in rows}
-    for (word, lemma, tag), count in silver_rows.items():
-        if (word, tag[:2]) not in settled and not _is_typo(tag) and (word.lower(), lemma) not in slips:
-            rows[word, lemma, tag] = count
+    rows: Counter[Row] = Counter()
+    for (word, lemma, tag), count in gold_rows.items():
+        if (word.lower(), lemma) not in slips:
+            rows[word, lemma, tag] = GOLD_WEIGHT * count
+    guessed = _plausible(_count(silver), gold_rows)
+    tags = {tag[:2] for _, _, tag in [*rows, *guessed]}
+    listed = {row: GOLD_WEIGHT for row in _irregular_forms(language_code) if row[2][:2] in tags}
+    for source in listed, guessed:
+        settled = {(word, tag[:2]) for word, _, tag in rows}
+        for (word, lemma, (upos, xpos, _)), count in source.items():
+            if (word, (upos, xpos)) not in settled and (word.lower(), lemma) not in slips:
+                rows[word, lemma, (upos, xpos, None)] += count
     return rows
 
 
@@ -44,6 +55,13 @@ def lexicons(rows: Counter[Row]) -> list[Lexicon]:
     return [_commonest(level) for level in (alone, both, full)]
 
 
+def irregular_words(rows: Counter[Row]) -> set[tuple[str, str]]:
+    """Misspellings and abbreviations with their lemmas, which say nothing about other words."""
+    marks = {"Typo=Yes", "Abbr=Yes", "Style=Expr"}
+    return {(word, lemma) for word, lemma, tag in rows
+            if tag[2] and word.lower() != lemma.lower() and not marks.isdisjoint(_features(tag))}
+
+
 def _count(docs: Iterable[Document]) -> Counter[Row]:
     counts: Counter[tuple[str, ...]] = Counter()
     for doc in docs:
@@ -56,8 +74,20 @@ def _count(docs: Iterable[Document]) -> Counter[Row]:
     })
 
 
+def _irregular_forms(language_code: str) -> Iterator[Row]:
+    for line in language(language_code).word_list("irregular_forms"):
+        lemma, upos, *forms = line.split()
+        for form in forms:
+            word, xpos = form.split("/")
+            yield word, lemma, (upos, xpos, None)
+
+
 def _is_typo(tag: Tag) -> bool:
-    return "Typo=Yes" in (tag[2] or "")
+    return "Typo=Yes" in _features(tag)
+
+
+def _features(tag: Tag) -> list[str]:
+    return (tag[2] or "").split("|")
 
 
 def _slips(rows: Counter[Row]) -> set[tuple[str, str]]:
@@ -73,6 +103,39 @@ def _slips(rows: Counter[Row]) -> set[tuple[str, str]]:
     usual = {(word, lemma) for (word, lemma, upos), count in typos.items()
              if count >= USUAL_TYPO and (word, upos) not in lemmas}
     return {(word, lemma) for word, lemma, _ in typos} - right - usual
+
+
+def _plausible(silver: Counter[Row], gold: Counter[Row]) -> Counter[Row]:
+    """A model's lemmas, less its likely mistakes."""
+    inflected = _shares(gold, lambda word, lemma: word.lower() != lemma.lower())
+    capital = _shares(silver, lambda word, lemma: lemma[0].isupper())
+    base_forms = Counter({(lemma, tag[0]): GOLD_WEIGHT for _, lemma, tag in gold})
+    for (word, lemma, tag), count in silver.items():
+        if word == lemma and inflected.get(tag[:2], 1) < BASE_TAG:
+            base_forms[lemma, tag[0]] += count
+    rows: Counter[Row] = Counter()
+    for (word, lemma, tag), count in silver.items():
+        if word[0].isupper() != lemma[0].isupper() != (capital[tag[:2]] > 0.5):
+            # The noun Liebe does not come from lieb, and its dictionary form is at hand.
+            if tag[0] == "NOUN" and {"Case=Nom", "Number=Sing"} <= set(_features(tag)):
+                rows[word, word, tag] += count
+        elif tag[:2] not in inflected:  # gold data has nothing to judge it by
+            rows[word, lemma, tag] += count
+        elif (
+            (word.lower() == lemma.lower()) == (inflected[tag[:2]] < BASE_TAG)
+            and base_forms[lemma, tag[0]] >= max(2, count / 10)
+            and not _is_typo(tag)
+        ):
+            rows[word, lemma, tag] += count
+    return rows
+
+
+def _shares(rows: Counter[Row], test: Callable[[str, str], bool]) -> dict[object, float]:
+    """For each pair of UPOS and XPOS, the share of its words and lemmas that pass a test."""
+    results = defaultdict(list)
+    for word, lemma, tag in rows:
+        results[tag[:2]].append(test(word, lemma))
+    return {tag: sum(passed) / len(passed) for tag, passed in results.items()}
 
 
 def _commonest(rows: Counter[Row]) -> Lexicon:

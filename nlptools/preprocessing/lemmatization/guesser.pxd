@@ -30,5 +30,7 @@ cdef class Guesser:
 
     cdef void guess(self, const Buffer* word, const uint64_t* tags, int n_tags, int word_class,
                     Buffer* out) noexcept nogil
-    cdef bint edit(self, Buffer* word, int front, int back) noexcept nogil
+    cdef float try_endings(self, const Buffer* stem, float share, const Votes* backs,
+                           int word_class, float best, Buffer* out) noexcept nogil
+    cdef bint edit_back(self, Buffer* word, const int* edit) noexcept nogil
     cdef float familiarity(self, const Buffer* lemma, int word_class) noexcept nogil

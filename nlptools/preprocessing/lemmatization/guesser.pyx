@@ -11,12 +11,8 @@ from nlptools.preprocessing.lemmatization.spelling cimport Text, key_map, replac
 cdef int VOTERS = 2  # how many of a word's tags have a say
 cdef int VOWEL_REACH = 8  # how far before the ending a vowel may change
 cdef int SHORTEST_HEAD = 4
-cdef float KNOWN = 30  # how much likelier a lemma is for being known
-cdef float KNOWN_HEAD = 1.5  # and for each letter of a known lemma that it ends in
-
-def tune(a, b):
-    global KNOWN, KNOWN_HEAD
-    KNOWN, KNOWN_HEAD = a, b
+cdef float HEAD_WEIGHT = 0.25
+cdef int LONGEST_EVIDENCE = 10  # letters of a known lemma that count
 
 
 @cython.final
@@ -78,53 +74,65 @@ cdef class Guesser:
                     Buffer* out) noexcept nogil:
         """Try each pair of a front and a back edit. If none fits, the word is its own lemma."""
         cdef Votes fronts, backs
-        cdef Buffer lemma
-        cdef float score, best = 0
-        cdef int i, j
+        cdef Buffer stem
+        cdef const int* front
+        cdef float best = 0
+        cdef int i, at
         self.front.vote(word, tags, n_tags, &fronts)
         self.back.vote(word, tags, n_tags, &backs)
         copy(word, out)
         for i in range(fronts.size):
-            for j in range(backs.size):
-                score = fronts.shares[i] * backs.shares[j]
-                if score * KNOWN <= best:
-                    continue
-                copy(word, &lemma)
-                if not self.edit(&lemma, fronts.edits[i], backs.edits[j]):
-                    continue
-                if fronts.size * backs.size > 1:
-                    score *= self.familiarity(&lemma, word_class)
+            front = &self.front.edits[fronts.edits[i], 0]  # a FrontEdit, with strings as numbers
+            copy(word, &stem)
+            for at in range(front[0], word.length if front[0] else 1):
+                if replace(&stem, at, self.strings.get(front[1]), self.strings.get(front[2])):
+                    best = self.try_endings(&stem, fronts.shares[i], &backs, word_class, best, out)
+                    copy(word, &stem)
+
+    cdef float try_endings(self, const Buffer* stem, float share, const Votes* backs,
+                           int word_class, float best, Buffer* out) noexcept nogil:
+        """Write any lemma that scores better than `best`, and give the best score."""
+        cdef Buffer lemma
+        cdef float score
+        cdef int i
+        for i in range(backs.size):
+            score = share * backs.shares[i]
+            if score * (1 + LONGEST_EVIDENCE * LONGEST_EVIDENCE) <= best:
+                continue
+            copy(stem, &lemma)
+            if self.edit_back(&lemma, &self.back.edits[backs.edits[i], 0]):
+                score *= self.familiarity(&lemma, word_class)
                 if score > best:
                     best = score
                     copy(&lemma, out)
+        return best
 
-    cdef bint edit(self, Buffer* word, int front, int back) noexcept nogil:
-        """Apply a FrontEdit and a BackEdit, whose fields are numbers of strings, if they fit."""
-        cdef const int* start = &self.front.edits[front, 0]
-        cdef const int* end = &self.back.edits[back, 0]
-        cdef Text old = self.strings.get(end[0]), new = self.strings.get(end[1])
-        cdef Text vowels = self.strings.get(end[2])
+    cdef bint edit_back(self, Buffer* word, const int* edit) noexcept nogil:
+        """Apply a BackEdit if it fits."""
+        cdef Text old = self.strings.get(edit[0]), new = self.strings.get(edit[1])
+        cdef Text vowels = self.strings.get(edit[2])
         cdef int at, last
-        if not (replace(word, start[0], self.strings.get(start[1]), self.strings.get(start[2]))
-                and replace(word, word.length - old.length, old, new)):
+        if not replace(word, word.length - old.length, old, new):
             return False
         if vowels.length == 0:
             return word.length > 0
         last = word.length - new.length - vowels.length
         for at in range(last, last - VOWEL_REACH, -1):
-            if replace(word, at, vowels, self.strings.get(end[3])):
+            if replace(word, at, vowels, self.strings.get(edit[3])):
                 return word.length > 0
         return False
 
     cdef float familiarity(self, const Buffer* lemma, int word_class) noexcept nogil:
-        """Lemmas are hashed from their end, so that one pass also finds a compound's head."""
+        """How much likelier a lemma is for being known, or for ending in a known head. A short
+        one may be known by chance. Hashing from the end finds both in one pass."""
         cdef uint64_t key = word_class + 1
         cdef int length, head = 0
         for length in range(1, lemma.length + 1):
             key = mix(key, lemma.chars[lemma.length - length])
             if (length >= SHORTEST_HEAD or length == lemma.length) and self.lemmas.get(key) >= 0:
                 head = length
-        return KNOWN if head == lemma.length else min(1 + KNOWN_HEAD * head, KNOWN)
+        cdef float evidence = min(head, LONGEST_EVIDENCE)
+        return 1 + evidence * evidence * (1 if head == lemma.length else HEAD_WEIGHT)
 
 
 cdef inline void copy(const Buffer* source, Buffer* target) noexcept nogil:

@@ -72,7 +72,7 @@ def _check(arrays: Arrays) -> None:
     _check_columns("tag_facts", arrays["tag_facts"], Casing.N_CASINGS + 1)
     _check_columns("front_edits", arrays["front_edits"], 3)
     _check_columns("back_edits", arrays["back_edits"], 4)
-    _check_range("front_edits", arrays["front_edits"][:, 0], LONGEST_WORD + 1)
+    _check_range("front_edits", arrays["front_edits"][:, 0], 2)
     _check_range("front_edits", arrays["front_edits"][:, 1:], n_strings)
     _check_range("back_edits", arrays["back_edits"], n_strings)
     for side in "front", "back":

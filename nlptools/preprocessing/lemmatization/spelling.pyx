@@ -9,6 +9,8 @@ from nlptools.core.strings cimport PyUnicode_AsUCS4, is_upper, mix, to_lower, to
 
 LONGEST_WORD = MAX_LENGTH
 
+cdef Char APOSTROPHE = 0x27, CURLY_APOSTROPHE = 0x2019
+
 
 @cython.final
 cdef class Strings:
@@ -36,22 +38,27 @@ cdef KeyMap key_map(const uint64_t[::1] keys, const int[::1] values):
 
 
 cdef Casing fold(Text word, Buffer* out) noexcept nogil:
-    """Write the word in lower case, letter for letter, and tell how it was written."""
+    """Write the word in lower case with straight apostrophes, and tell how it was written."""
     cdef int i, capitals = 0
     out.length = word.length
     for i in range(word.length):
         out.chars[i] = to_lower(word.chars[i])
         capitals += out.chars[i] != word.chars[i]
+        if word.chars[i] == CURLY_APOSTROPHE:
+            out.chars[i] = APOSTROPHE
     if capitals == 0:
         return LOWER
-    if capitals == 1 and out.chars[0] != word.chars[0]:
+    if capitals == 1 and is_upper(word.chars[0]):
         return TITLE
     return UPPER if capitals == word.length else MIXED
 
 
 cdef void recase(Buffer* lemma, Text word, int casing) noexcept nogil:
-    """Give a lower-case lemma its capitals."""
+    """Give a lower-case lemma its capitals, and the word's own apostrophes."""
     cdef int i
+    for i in range(min(lemma.length, word.length)):
+        if word.chars[i] == CURLY_APOSTROPHE and lemma.chars[i] == APOSTROPHE:
+            lemma.chars[i] = CURLY_APOSTROPHE
     if casing == LOWER:
         return
     for i in range(min(lemma.length, word.length if casing == MIXED else 1)):

@@ -11,11 +11,10 @@ from nlptools.preprocessing.lemmatization.spelling import extended
 Example = tuple[str, int]  # a word's letters in the order they are read, and its edit's number
 Shares = dict[int, float]
 
-MAX_EDITS = 65_536  # their numbers have 16 bits
 MAX_DEPTH = 12
 MAX_CHOICES = 12
 LEAST_SHARE = 0.002
-SMOOTHING = 2.0  # a node trusts its parent as much as this many words
+SMOOTHING = 3.0  # a node trusts its parent as much as this many words
 LEAST_GAIN = 2.0  # in log-likelihood, for a node to be worth storing
 
 
@@ -28,7 +27,8 @@ class AffixTreeBuilder:
         self.runs: dict[tuple[tuple[int, int], ...], int] = {}
 
     def add_tree(self, tag_key: int, examples: list[Example]) -> None:
-        self._grow(tag_key, [example for example in examples if example[1] < MAX_EDITS], 0, {})
+        if examples:
+            self._grow(tag_key, examples, 0, {})
 
     def arrays(self, side: str) -> Arrays:
         return {
