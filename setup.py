@@ -1,13 +1,14 @@
 """Compiles the Cython kernels. NLPTOOLS_CHECKED=1 turns bounds checks on."""
 
 import os
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 CHECKED = os.environ.get("NLPTOOLS_CHECKED") == "1"
-BUILD = "build/checked" if CHECKED else "build"
+BUILD = "build/with-checks" if CHECKED else "build"
 # One copy of Cython's memoryview code for all kernels, which halves their size.
 SHARED = "nlptools._cython"
 
@@ -20,7 +21,7 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 # No fused multiply-add, so that every processor rounds alike.
-FLAGS = [] if os.name == "nt" else ["-O1" if CHECKED else "-O3", "-g0", "-ffp-contract=off"]
+FLAGS = [] if os.name == "nt" else ["-O0" if CHECKED else "-O3", "-g0", "-ffp-contract=off"]
 
 
 def extension(name: str, source: str) -> Extension:
@@ -33,9 +34,12 @@ kernels = [
 ]
 Path(BUILD).mkdir(parents=True, exist_ok=True)
 setup(
+    packages=[*find_packages(include=["nlptools", "nlptools.*"]), "nlptools.preloaded"],
+    package_dir={"nlptools.preloaded": "preloaded"},
     ext_modules=cythonize(
         [*kernels, extension(SHARED, f"{BUILD}/_cython.c")],
         build_dir=BUILD,
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED,
     ),

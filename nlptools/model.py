@@ -72,7 +72,7 @@ class Model:
 def open_model(name: PathLike) -> Model:
     """The shipped model of a language, which is loaded only once, or the model in a folder."""
     path = find_model(name)
-    return _open_once(path) if path.parent == SHIPPED else _open(path)
+    return _open_once(path) if path != Path(name) else _open(path)
 
 
 def _open(path: Path) -> Model:

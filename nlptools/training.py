@@ -124,10 +124,10 @@ def _steps_to_train(pipeline: Iterable[str] | None, gold: list[Document], start:
 
 
 def _tokenizer(gold: list[Document], start: Model, seed: int, progress: bool) -> Any:
-    """Data that is all words between spaces cannot teach where text splits; a shipped model can."""
-    spaced = all(len(doc.text.split()) == len(doc) for doc in gold)
-    if spaced and "tokenizer" in start.names:
-        return start.component("tokenizer")
-    if spaced and start.language.code in shipped_languages():
-        return open_model(start.language.code).component("tokenizer")
-    return train_tokenizer(gold, start.language, seed, progress)
+    """Bare words, as in CoNLL-X, cannot teach where text splits: then a tokenizer is borrowed."""
+    lang = start.language.code
+    if any(b"# text" in (doc.source or b"") or len(doc.text.split()) < len(doc) for doc in gold):
+        return train_tokenizer(gold, start.language, seed, progress)
+    if "tokenizer" not in start.names:
+        start = open_model(lang if lang in shipped_languages() else "en")
+    return start.component("tokenizer")

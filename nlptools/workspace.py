@@ -11,9 +11,7 @@ from nlptools.core.document import Document
 from nlptools.engine.batch import Batch
 from nlptools.engine.kernel import run_kernels
 from nlptools.model import Model
-from nlptools.preprocessing.stemming import Stemmer
 from nlptools.preprocessing.tagging.interface import AbstractTagger
-from nlptools.preprocessing.tagging.user_tags import UserTags
 from nlptools.steps import STEPS, Step
 
 # Steps that run together in one pass without the GIL are a tuple of their names.
@@ -33,6 +31,8 @@ def stages_of(steps: Sequence[Step], model: Model) -> list[Stage]:
     stages: list[Stage] = []
     for step in steps:
         if step == "stemming":
+            from nlptools.preprocessing.stemming import Stemmer
+
             stages.append(Stemmer(model.language.code))
         elif not isinstance(step, str):
             stages.append(step)
@@ -73,6 +73,8 @@ class Workspace:
                 if user_tags:
                     user_tags.refine(docs)
             elif isinstance(stage, AbstractTagger):
+                from nlptools.preprocessing.tagging.user_tags import UserTags
+
                 with lock:
                     user_tags = UserTags(stage, docs, self.model.language.code)
             elif callable(stage):

@@ -126,12 +126,12 @@ cdef class Columns:
     # One word's annotation
 
     cdef object label(self, Py_ssize_t i, LabelColumn column):
-        return (<Labels>self.tables[column]).names[self.words[i].labels[<int>column]]
+        return (<Labels>self.tables[<int>column]).names[self.words[i].labels[<int>column]]
 
     cdef int set_label(self, Py_ssize_t i, LabelColumn column, name) except -1:
-        cdef Labels table = self.tables[column]
+        cdef Labels table = self.tables[<int>column]
         if name not in table.ids and not self.owned_tables & (1 << column):
-            table = self.tables[column] = Labels(table.names)
+            table = self.tables[<int>column] = Labels(table.names)
             self.owned_tables |= 1 << column
         self.words[i].labels[<int>column] = table.add(name)
         return 0
@@ -153,7 +153,7 @@ cdef class Columns:
             raise ValueError("expected a label column and a table")
         for i in range(self.n_words):
             self.words[i].labels[<int>column] = 0
-        self.tables[column] = table
+        self.tables[<int>column] = table
         self.owned_tables &= ~(1 << column)
 
     def sentence_range(self, Py_ssize_t sentence):
@@ -197,7 +197,7 @@ cdef class Columns:
         rows = np.frombuffer(self._word_bytes(), _word_dtype())
         arrays = {name: rows[name].copy() for name in rows.dtype.names}
         for name, column in LABEL_COLUMNS.items():
-            arrays[f"{name}_labels"] = np.array(self.tables[column].names, dtype=object)
+            arrays[f"{name}_labels"] = np.array(self.tables[<int>column].names, dtype=object)
         return arrays
 
     # Copying

@@ -58,9 +58,9 @@ cdef int spell(Attribute attribute, const Char* chars, int length, Char* out) no
                 n += 1
         return n
     if attribute >= SUFFIX1:
-        first = max(0, length - 1 - (attribute - SUFFIX1))
+        first = max(0, length - 1 - <int>(attribute - SUFFIX1))
     elif attribute >= PREFIX1:
-        length = min(length, 1 + (attribute - PREFIX1))
+        length = min(length, 1 + <int>(attribute - PREFIX1))
     n = min(length - first, <int>MAX_SPELLED)
     for i in range(n):
         out[i] = chars[first + i] if attribute == FORM else fold(chars[first + i])

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nlptools.core.parts import Arrays, Config, Parts
+from nlptools.learning.shortcuts import Shortcuts
 from nlptools.learning.templates import Templates
 from nlptools.learning.weights import ExactWeights, HashedWeights, Weights
 
@@ -32,8 +33,10 @@ class Crf:
         weights: Weights,
         transitions: NDArray[np.floating],
         margin: float = math.inf,
+        shortcuts: Shortcuts | None = None,
     ) -> None:
         self.templates, self.weights, self.margin = templates, weights, float(margin)
+        self.shortcuts = shortcuts or Shortcuts()
         self.groups = _checked_groups(groups)
         self.n_labels, self.n_groups = int(self.groups[-1]), len(self.groups) - 1
         self.transitions = np.ascontiguousarray(transitions, np.float32)
@@ -49,10 +52,9 @@ class Crf:
         margin = None if math.isinf(self.margin) else self.margin
         halves = self.transitions.astype(np.float16)
         transitions = halves if (halves == self.transitions).all() else self.transitions
-        return (
-            config | {"templates": self.templates.names, "margin": margin},
-            arrays | {"groups": self.groups, "transitions": transitions},
-        )
+        arrays |= {"groups": self.groups, "transitions": transitions}
+        arrays["shortcuts"] = self.shortcuts.array
+        return config | {"templates": self.templates.names, "margin": margin}, arrays
 
     @classmethod
     def from_parts(
@@ -65,8 +67,8 @@ class Crf:
             else HashedWeights(arrays["weights"], config["bits"], config["scale"], n_labels)
         )
         templates = Templates(config["templates"], attributes, fields)
-        margin = config["margin"] or math.inf
-        return cls(templates, arrays["groups"], weights, arrays["transitions"], margin)
+        margin, shortcuts = config["margin"] or math.inf, Shortcuts(arrays.get("shortcuts"))
+        return cls(templates, arrays["groups"], weights, arrays["transitions"], margin, shortcuts)
 
 
 def _checked_groups(groups: ArrayLike) -> NDArray[np.intc]:

@@ -6,14 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nlptools.learning.crf import MAX_TRANSITION, Crf
-from nlptools.learning.features import Table
+from nlptools.learning.features import Extractor, Table
 from nlptools.learning.gradient import GradientDescent
+from nlptools.learning.pages import zeros_in_huge_pages
 from nlptools.learning.schedule import schedule, table_bits
+from nlptools.learning.shortcuts import Shortcuts
 from nlptools.learning.templates import Templates
 from nlptools.learning.weights import HashedWeights, table_size
 
 MAX_STATES = 1024  # rows of the transitions
 STEP = 48  # items in a gradient step, about
+GOLD_WEIGHT = 3  # of a gold item against a silver one, as evidence for a shortcut
 SNAPSHOTS = 20  # the result is the mean of these, taken over the second half of training
 
 
@@ -26,6 +29,7 @@ class CrfOptions:
     dropout: float = 0.2
     cost: float = 0.0  # the gold label must win by this much (Gimpel and Smith 2010)
     margin: float = 7.0  # for pruning
+    tolerance: float = 0.0  # for shortcuts by the first template: see Shortcuts.learn
     seed: int = 0
 
 
@@ -51,15 +55,17 @@ def train_crf(
 
     n_labels = int(groups[-1])
     bits = table_bits(items.size * len(templates) // 2, options.bits)
-    weights = np.zeros(table_size(bits, n_labels), np.float32)
+    weights = zeros_in_huge_pages((table_size(bits, n_labels),), np.float32)
     transitions = np.zeros((min(n_labels, MAX_STATES),) * 2, np.float32)
     steps = _steps(opens)
     longest = np.diff(steps).max(initial=1)
+    n_gold = items.size if n_gold is None else n_gold
+    shortcuts = _shortcuts(templates, words, items, labels, n_gold, options.tolerance)
     descent = GradientDescent(
-        templates, groups, words, items, labels, weights, transitions, bits, longest, options
+        templates, groups, words, items, labels, weights, transitions, shortcuts, bits, longest, options
     )
 
-    gold_steps = len(steps) if n_gold is None else int((steps[:, 0] < n_gold).sum())
+    gold_steps = int((steps[:, 0] < n_gold).sum())
     weight_sum, transition_sum, taken = np.zeros_like(weights), np.zeros_like(transitions), 0
     for done, chosen in schedule(gold_steps, len(steps), options.passes, options.seed, progress):
         descent.learn(steps[chosen])
@@ -72,7 +78,22 @@ def train_crf(
     scale = float(max(np.abs(weights).max(), 1) / 127)
     hashed = HashedWeights(np.rint(weights / scale).astype(np.int8), bits, scale, n_labels)
     halves = transitions.clip(-MAX_TRANSITION, MAX_TRANSITION).astype(np.float16)
-    return Crf(templates, groups, hashed, halves, options.margin)
+    return Crf(templates, groups, hashed, halves, options.margin, shortcuts)
+
+
+def _shortcuts(
+    templates: Templates,
+    words: Table,
+    items: Table,
+    labels: NDArray[np.intc],
+    n_gold: int,
+    tolerance: float,
+) -> Shortcuts:
+    if not tolerance:
+        return Shortcuts()
+    first = Templates(templates.names[:1], templates.attributes, templates.fields)
+    weights = np.where(np.arange(items.size) < n_gold, GOLD_WEIGHT, 1)
+    return Shortcuts.learn(Extractor(first).features(words, items)[0], labels, weights, tolerance)
 
 
 def _steps(opens: NDArray[np.uint32]) -> NDArray[np.intc]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 cimport cython
+from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
 from nlptools.core.memory cimport reserve
@@ -17,6 +18,7 @@ cdef class Decoder:
         self.extractor = Extractor(crf.templates)
         self.lattice = Lattice(crf.n_labels, crf.transitions, crf.potentials)
         self.weights, self.groups, self.margin = crf.weights, crf.groups, crf.margin
+        self.shortcuts = crf.shortcuts
         self.scores = np.zeros(crf.n_labels + CHUNK, np.float32)
 
     def __dealloc__(self):
@@ -24,18 +26,22 @@ cdef class Decoder:
 
     cdef int decode(self, Table words, Table items, bint with_marginals) except -1 nogil:
         """Find each item's `label` and, with marginals, its `probability`."""
-        cdef int item, group, width, first = 0, stop
+        cdef int item, group, width, settled, first = 0, stop
+        cdef const uint32_t* keys
         self.lattice.n_items = 0
         for item in range(items.size):
             if item % BLOCK == 0:
                 self.extractor.extract(words, items, item, min(<int>BLOCK, items.size - item))
             group = items.cells[<int>GROUP, item]
-            width = self.groups[group + 1] - self.groups[group]
-            if width > 1:
-                self.weights.score(&self.extractor.keys[0, item % BLOCK],
-                                   self.extractor.n_templates, self.groups[group], width,
+            keys = &self.extractor.keys[0, item % BLOCK]
+            settled = self.shortcuts.label(keys[0], self.groups[group], self.groups[group + 1])
+            if settled >= 0:
+                self.lattice.add(NULL, settled, 1, self.margin, -1)
+            else:
+                width = self.groups[group + 1] - self.groups[group]
+                self.weights.score(keys, self.extractor.n_templates, self.groups[group], width,
                                    &self.scores[0])
-            self.lattice.add(&self.scores[0], self.groups[group], width, self.margin, -1)
+                self.lattice.add(&self.scores[0], self.groups[group], width, self.margin, -1)
 
         reserve(&self.best, &self.best_room, items.size, sizeof(int))
         while first < items.size:

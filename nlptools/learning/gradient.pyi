@@ -3,6 +3,7 @@ from numpy.typing import NDArray
 
 from nlptools.learning.crf_training import CrfOptions
 from nlptools.learning.features import Table
+from nlptools.learning.shortcuts import Shortcuts
 from nlptools.learning.templates import Templates
 
 class GradientDescent:
@@ -15,6 +16,7 @@ class GradientDescent:
         gold: NDArray[np.intc],
         weights: NDArray[np.float32],
         transitions: NDArray[np.float32],
+        shortcuts: Shortcuts,
         bits: int,
         longest_step: int,
         options: CrfOptions,

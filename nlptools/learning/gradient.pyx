@@ -10,7 +10,10 @@ from nlptools.learning.decoder cimport GROUP, sequence_end
 from nlptools.learning.features cimport Extractor, Table
 from nlptools.learning.lattice cimport Lattice, Node
 from nlptools.learning.random cimport chance
+from nlptools.learning.shortcuts cimport Shortcuts
 from nlptools.learning.simd cimport BLOCK, CHUNK, prefetch, sum_float_rows, wide
+
+from nlptools.learning.pages import in_huge_pages
 
 cdef float NEGLIGIBLE = 0.01  # skipping smaller gradients saves most updates
 
@@ -26,22 +29,24 @@ cdef class GradientDescent:
     cdef float[::1] weights, weight_squares, scores
     cdef float[:, ::1] transitions, transition_squares
     cdef uint32_t[:, ::1] kept  # for each item of a step, the keys that dropout has left
-    cdef int[::1] n_kept
+    cdef int[::1] n_kept, settled
+    cdef Shortcuts shortcuts
     cdef int shift
     cdef float rate, margin, dropout, cost
     cdef uint64_t random
 
     def __cinit__(self, templates, groups, Table words not None, Table items not None, gold,
-                  weights, transitions, int bits, int longest_step, options):
+                  weights, transitions, shortcuts, int bits, int longest_step, options):
         self.extractor = Extractor(templates)
         self.lattice = Lattice(max(groups), transitions, None)
         self.words, self.items, self.gold, self.groups = words, items, gold, groups
         self.weights, self.transitions, self.shift = weights, transitions, 32 - bits
-        self.weight_squares = np.full_like(weights, options.damping)
+        self.weight_squares = in_huge_pages(np.full_like(weights, options.damping))
         self.transition_squares = np.full_like(transitions, options.damping)
         self.scores = np.zeros(max(groups) + CHUNK, np.float32)
         self.kept = np.zeros((longest_step, len(templates)), np.uint32)
-        self.n_kept = np.zeros(longest_step, np.intc)
+        self.n_kept, self.settled = np.zeros((2, longest_step), np.intc)
+        self.shortcuts = shortcuts
         self.rate, self.margin, self.dropout = options.rate, options.margin, options.dropout
         self.cost, self.random = options.cost, options.seed
 
@@ -65,8 +70,10 @@ cdef class GradientDescent:
             if i % BLOCK == 0:
                 self.extractor.extract(self.words, self.items, first + i,
                                        min(<int>BLOCK, stop - first - i))
-            n = 0
-            for k in range(self.extractor.n_templates):
+            group, n = self.items.cells[<int>GROUP, first + i], 0
+            self.settled[i] = self.shortcuts.label(self.extractor.keys[0, i % BLOCK],
+                                                   self.groups[group], self.groups[group + 1])
+            for k in range(self.extractor.n_templates if self.settled[i] < 0 else 0):
                 self.kept[i, n] = self.extractor.keys[k, i % BLOCK]
                 n += not chance(&self.random, self.dropout)
             self.n_kept[i] = n
@@ -75,7 +82,9 @@ cdef class GradientDescent:
         for i in range(stop - first):
             group, gold = self.items.cells[<int>GROUP, first + i], self.gold[first + i]
             lowest, width = self.groups[group], self.groups[group + 1] - self.groups[group]
-            if width > 1:
+            if self.settled[i] >= 0:
+                lowest, width = self.settled[i] if gold < 0 else gold, 1
+            else:
                 sum_float_rows(wide(), &self.weights[lowest], &self.kept[i, 0], self.n_kept[i],
                                self.shift, width, 1 / (1 - self.dropout), &self.scores[0])
                 if gold >= 0:

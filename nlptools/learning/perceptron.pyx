@@ -7,6 +7,8 @@ cimport cython
 from nlptools.learning.random cimport chance
 from nlptools.learning.simd cimport BLOCK, prefetch, sum_quads, wide
 
+from nlptools.learning.pages import in_huge_pages, zeros_in_huge_pages
+
 
 cdef class Scorer:
     cdef void score(self, const uint32_t* keys, int n_keys, int n_items,
@@ -24,7 +26,11 @@ cdef class PackedWeights(Scorer):
         bits = len(rows).bit_length() - 1
         if rows.dtype != np.uint8 or rows.shape != (1 << bits, N_CLASSES) or not 1 <= bits <= 28:
             raise ValueError("the weight table must be bytes, in a power of two rows of four")
-        self.rows, self.shift = np.require(rows.view("<u4").ravel(), np.uint32, "CA"), 32 - bits
+        self.rows, self.shift = in_huge_pages(rows).view(np.uint32).ravel(), 32 - bits
+
+    @property
+    def array(self):
+        return np.asarray(self.rows).view(np.uint8).reshape(-1, N_CLASSES)
 
     cdef void score(self, const uint32_t* keys, int n_keys, int n_items,
                     int32_t* scores) noexcept nogil:
@@ -36,8 +42,8 @@ cdef class Perceptron(Scorer):
     """Weights in training. Keeping each update times its time gives the average at the end."""
 
     def __cinit__(self, int bits, int n_templates):
-        self.weights = np.zeros((1 << bits, N_CLASSES), np.int32)
-        self.timed_updates = np.zeros((1 << bits, N_CLASSES), np.int64)
+        self.weights = zeros_in_huge_pages((1 << bits, N_CLASSES), np.int32)
+        self.timed_updates = zeros_in_huge_pages((1 << bits, N_CLASSES), np.int64)
         self.active = np.arange(n_templates, dtype=np.intc)
         self.shift, self.n_active = 32 - bits, n_templates
 

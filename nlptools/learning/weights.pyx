@@ -8,6 +8,8 @@ from libc.stdint cimport int8_t, uint64_t
 from nlptools.core.strings cimport KeyMap, mix
 from nlptools.learning.simd cimport BLOCK, sum_byte_rows, wide
 
+from nlptools.learning.pages import in_huge_pages
+
 
 def table_size(int bits, int n_labels):
     """A row may start anywhere in the first 2**bits places, and is read past its end."""
@@ -34,7 +36,7 @@ cdef class HashedWeights(Weights):
     def __cinit__(self, table, int bits, float scale, int n_labels):
         if not (1 <= bits <= 28 and 0 < scale < 1e3 and len(table) == table_size(bits, n_labels)):
             raise ValueError("the weight table does not fit its description")
-        self.table, self.bits, self.scale = table, bits, scale
+        self.table, self.bits, self.scale = in_huge_pages(table), bits, scale
 
     cdef void score(self, const uint32_t* keys, int n_keys, int first, int width,
                     float* scores) noexcept nogil:

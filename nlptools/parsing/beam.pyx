@@ -10,7 +10,8 @@ from libc.stdlib cimport free
 from nlptools.core.memory cimport reserve
 from nlptools.engine.batch cimport NO_WORD
 from nlptools.learning.simd cimport BLOCK
-from nlptools.parsing.moves cimport LEFT, N_MOVES, RIGHT, apply, initial, is_final, is_valid
+from nlptools.parsing.moves cimport (
+    LEFT, N_MOVES, RIGHT, apply, future, initial, is_final, is_valid)
 from nlptools.parsing.outline cimport Landmarks
 from nlptools.parsing.phrase cimport distance
 
@@ -105,7 +106,8 @@ cdef class Beam:
     cdef int expand(self, int first, int stop) except -1 nogil:
         """Append the best successors of one sentence's states, the best first."""
         cdef Candidate[<int>WIDEST + 1] best
-        cdef int source, move, place, n = 0
+        cdef uint32_t[<int>WIDEST] futures
+        cdef int source, move, place, other, n = 0, kept = 0
         cdef long long score, floor = -(1LL << 62)
         for source in range(first, stop):
             for move in range(N_MOVES):
@@ -121,6 +123,13 @@ cdef class Beam:
         for place in range(n):
             if best[place].score >= floor:
                 self.follow(best[place].source, best[place].move, best[place].score)
+                # A state that has the same choices left as a better one seldom overtakes it.
+                futures[kept] = future(&self.states[self.n_states - 1])
+                other = 0
+                while futures[other] != futures[kept]:
+                    other += 1
+                self.n_states -= other < kept
+                kept += other == kept
         return 0
 
     cdef void describe(self, int number, int item) noexcept nogil:

@@ -4,6 +4,7 @@
 # to the state whose top lies below its own, so a move costs the same however deep the stack is.
 
 from nlptools.engine.batch cimport NO_WORD
+from nlptools.learning.simd cimport extend_key
 from nlptools.parsing.outline cimport Landmarks
 from nlptools.parsing.phrase cimport OTHER, Phrase, attach, lone_word
 
@@ -19,11 +20,17 @@ cdef struct State:
     int move  # the one that led here
     int n_loose  # words on the stack that have no head
     int last  # the last word of the sentence
+    unsigned int stack  # a hash of its words, and of which are attached
     long long score
 
 
 cdef inline bint is_final(const State* state) noexcept nogil:
     return state.top.word == NO_WORD and state.front.word == NO_WORD
+
+
+cdef inline unsigned int future(const State* state) noexcept nogil:
+    """A hash of all that decides which arcs can still be made."""
+    return extend_key(state.stack, 2 * state.front.word + (state.move == REDUCE))
 
 
 cdef inline bint is_valid(const State* state, int move) noexcept nogil:
@@ -48,10 +55,11 @@ cdef inline void apply(State* states, int source, int move, const Landmarks* out
     if move == SHIFT or move == RIGHT:
         after.top, after.below = state.front, source
         after.top.attached = move == RIGHT
+        after.stack = extend_key(state.stack, 2 * state.front.word + (move == RIGHT))
         after.front = lone_word(following, outline[following].kind)
     else:
         after.top, after.below = states[state.below].top, states[state.below].below
-        after.front = state.front
+        after.front, after.stack = state.front, states[state.below].stack
         # A right child joins its head's phrase only now that its own is complete.
         if move == REDUCE:
             attach(&after.top, &state.top)
@@ -61,7 +69,7 @@ cdef inline void apply(State* states, int source, int move, const Landmarks* out
 
 cdef inline State initial(int number, int first, int last, const Landmarks* outline) noexcept nogil:
     return State(lone_word(NO_WORD, OTHER), lone_word(first, outline[first].kind),
-                 number, -1, SHIFT, 0, last, 0)
+                 number, -1, SHIFT, 0, last, 0, 0)
 
 
 # `heads` has the head of each word, and NO_WORD for the root.

@@ -38,7 +38,7 @@ class Parser:
         labels: Iterable[Sequence[str | None]],
         labeller: Crf,
     ) -> None:
-        self.templates, self.weights, self.margin = templates, weights, int(margin)
+        self.templates, self.margin = templates, int(margin)
         self.scorer, self.labeller = PackedWeights(weights), labeller
         self.labels = [ArcLabel(*label) for label in labels]
         if (labeller.n_groups, labeller.n_labels) != (2, len(self.labels)):
@@ -53,7 +53,8 @@ class Parser:
 
     def to_parts(self) -> Parts:
         config = {"templates": self.templates.names, "margin": self.margin, "labels": self.labels}
-        return join_parts(config, {"weights": self.weights}, labeller=self.labeller.to_parts())
+        arrays = {"weights": self.scorer.array}
+        return join_parts(config, arrays, labeller=self.labeller.to_parts())
 
     @classmethod
     def from_parts(cls, config: Config, arrays: Arrays) -> "Parser":

@@ -26,7 +26,8 @@ from nlptools.parsing.violation import MaxViolation
 
 NO_WORD = PADDING  # the column that stands for the root
 LONGEST = 500  # words in a sentence to learn from
-MAX_LIFTED_LABELS = 40  # the rarer ones lose their note, and so stay lifted
+MAX_LIFTED_LABELS = 40  # rarer ones lose their note, and so stay lifted
+RARE_LIFT = 1 / 20_000  # of all words, and so do these
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class SearchOptions:
 
 
 SEARCH_OPTIONS = SearchOptions()
-LABEL_OPTIONS = CrfOptions(passes=6, bits=21, margin=5.0, cost=1.0)
+LABEL_OPTIONS = CrfOptions(passes=4, bits=20, margin=5.0, cost=1.0, tolerance=0.004)
 
 
 def train_parser(
@@ -138,7 +139,8 @@ def _train_labeller(
 ) -> tuple[list[ArcLabel], Crf]:
     """`labels` index `seen`, which says of each label whether it is on an arc, not on a root."""
     counts = Counter(dict(zip(seen, np.bincount(labels[labels >= 0]).tolist(), strict=True)))
-    noted = [arc for (_, arc), _ in counts.most_common() if arc.true_head][:MAX_LIFTED_LABELS]
+    frequent = [arc for (_, arc), n in counts.most_common() if n >= RARE_LIFT * batch.n_words]
+    noted = [arc for arc in frequent if arc.true_head][:MAX_LIFTED_LABELS]
     seen = [(on_arc, arc if arc in noted else ArcLabel(arc.relation)) for on_arc, arc in seen]
     roots = sorted({arc for on_arc, arc in seen if not on_arc}, key=str)
     arcs = sorted({arc for on_arc, arc in seen if on_arc}, key=str) or [ArcLabel("dep")]

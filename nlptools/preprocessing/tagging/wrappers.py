@@ -110,8 +110,7 @@ class MLTagger(AbstractTagger):
         if not isinstance(self.model, Tagger):
             raise TypeError("marginals need our own decoder: compile the wrapper first")
         batch = Batch(self.lexicon).load([Document.from_words([map(str, words)])])
-        firsts = [self.model.analyses[first] for first in self.model.groups[:-1]]
-        tags = [(self.force_ud and first.upos) or first.xpos or first.upos or "" for first in firsts]
+        tags = [(self.force_ud and upos) or xpos or upos or "" for upos, xpos, _ in self.model.tags]
         marginals = []
         for row in Decoder(self.model.tag_crf).marginals(batch.words, batch.items):
             marginals.append(dict.fromkeys((tags[label] for label in row.nonzero()[0]), 0.0))
