@@ -43,6 +43,14 @@ def test_annotate_gives_what_python_does(model):
     assert forms(result)[1] == ["She", "does", "n't", "like", "the", "rain", "."]
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_line_ends_do_not_matter(model, line_end):
+    text = f"{TEXT}{TEXT}\n{TEXT}"
+    result = output("annotate", "--model", model, stdin=text.replace("\n", line_end))
+    assert result == output("annotate", "--model", model, stdin=text)
+    assert result.count("# newpar") == 2
+
+
 def test_files_and_formats_by_name(model, tmp_path):
     source, target = tmp_path / "in.txt.gz", tmp_path / "out.jsonl.gz"
     source.write_bytes(gzip.compress("The café.\n\nA dog.\n".encode("cp1252")))

@@ -26,6 +26,7 @@ def as_json(tmp_path, docs):
     ("unit", "ending"),
     [
         ("A title\r\n\r\nIt rained today.\r\nWe stayed\r\nin. ", "\r\n\r\n"),
+        ("A title\r\rIt rained today. We", "\r\r"),
         ("It rained today.\nWe met Dr.\nSmith and\nleft. ", "today.\n"),
         ("It rained today. We met Dr. Smith and ", "today. "),
         ("今天下雨。我们", "。"),

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+import nlptools
+
 # Each is a module of this package that defines `command`, imported only when it is called.
 COMMANDS = ("annotate", "train", "evaluate", "lexicon", "ner", "classify")
 
@@ -46,6 +48,6 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="nlptools")
+@click.version_option(nlptools.__version__)
 def main() -> None:
     """Fast classical NLP: words, tags, lemmas, trees and entities."""

@@ -149,8 +149,9 @@ cdef class ConlluWriter:
 
     cdef bint opens_paragraph(self, int i) noexcept:
         cdef int at, line_breaks = 0
+        cdef const Char* text = self.doc.chars
         for at in range(self.doc.words[i - 1].end, self.doc.words[i].start):
-            line_breaks += self.doc.chars[at] == ord("\n")
+            line_breaks += text[at] == c"\n" or text[at] == c"\r" and text[at + 1] != c"\n"
         return line_breaks > 1
 
     cdef int write_comments(self, int first, int stop) except -1:

@@ -52,6 +52,10 @@ def open_text(
                 f"{encoding}; name the file's encoding with --encoding (in Python, encoding=), "
                 "such as cp1252 or utf-16"
             ) from None
+        except UnicodeError as error:
+            if type(error) is not UnicodeError:  # only utf-16 and -32 with no BOM raise just this
+                raise
+            raise DataError(f"{name_of(path)}: {error}; check --encoding") from None
         except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
             raise DataError(f"{name_of(path)}: cannot decompress it: {error}") from None
 

@@ -9,6 +9,7 @@ from nlptools.core.columns cimport DEPREL, FEATS, UPOS, XPOS, Columns, Slice, Wo
 from nlptools.core.strings cimport Char
 from nlptools.formats.output cimport EncodedLabels, Output
 
+from nlptools.core.entities import bio_ranges, split_label
 from nlptools.core.labels import parse_features
 
 
@@ -21,7 +22,10 @@ def _string(str text):
     return text.encode("utf-8", "backslashreplace")
 
 
-_label = lru_cache(maxsize=1000)(_string)
+@lru_cache(maxsize=1000)
+def _entity_fields(str name):
+    label, subtype = split_label(name)
+    return b',"label":' + _string(label) + (b',"subtype":' + _string(subtype) if subtype else b"")
 
 
 def _features(str features):
@@ -66,7 +70,7 @@ cdef class JsonLinesWriter:
             self.sentence(doc.sentence_starts[sentence], doc.sentence_starts[sentence + 1])
         self.end_list()
         self.out.literal(b',"ents":')
-        self.entities(doc.ents)
+        self.entities()
         self.out.literal(b',"noun_chunks":')
         self.chunks(self.chunk_ranges(doc))
         self.out.literal(b"}\n")
@@ -144,17 +148,15 @@ cdef class JsonLinesWriter:
         self.out.literal(b',"text":')
         return self.string(text)
 
-    cdef int entities(self, spans) except -1:
-        if spans is None:
+    cdef int entities(self) except -1:
+        """Those of `doc.ents`, without the cost of making spans."""
+        cdef list tags = self.doc.column("entity")
+        if tags and not any(tags):
             return self.out.literal(b"null")
         self.out.byte(b"[")
-        for span in spans:
-            self.open_span(span.first, span.stop)
-            self.out.literal(b',"label":')
-            self.out.encoded(_label(span.label))
-            if span.subtype is not None:
-                self.out.literal(b',"subtype":')
-                self.out.encoded(_label(span.subtype))
+        for first, stop, name in bio_ranges(tags):
+            self.open_span(first, stop)
+            self.out.encoded(_entity_fields(name))
             self.out.literal(b"},")
         return self.end_list()
 
