@@ -18,8 +18,10 @@ LISTS = {
     "leading_abbreviations": Listed.LEADING,
     "trailing_abbreviations": Listed.TRAILING,
     "number_abbreviations": Listed.BEFORE_NUMBER,
+    "abbreviation_endings": Listed.ENDING,
     "before_ordinals": Listed.BEFORE_ORDINAL,
     "after_ordinals": Listed.AFTER_ORDINAL,
+    "clitics": Listed.CLITIC,
     "protected_words": Listed.PROTECTED,
 }
 

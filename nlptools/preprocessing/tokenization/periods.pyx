@@ -12,6 +12,7 @@ from nlptools.preprocessing.tokenization.rules cimport (
     AFTER_ORDINAL,
     BEFORE_NUMBER,
     BEFORE_ORDINAL,
+    ENDING,
 )
 
 
@@ -22,6 +23,7 @@ cdef void attach_periods(Pieces words, Rules rules) noexcept nogil:
         if kept and is_period(&words.at[i]) and keeps_period(words, rules, kept - 1, i + 1):
             words.at[kept - 1].end = words.at[i].end
             words.vocabulary.describe(words.text, &words.at[kept - 1])
+            words.vocabulary.look_up(&words.at[kept - 1])
         else:
             words.at[kept] = words.at[i]
             kept += 1
@@ -41,15 +43,23 @@ cdef inline bint is_period(const Piece* word) noexcept nogil:
 
 
 cdef bint keeps_period(Pieces words, Rules rules, Py_ssize_t i, Py_ssize_t after) noexcept nogil:
+    cdef Piece* word = &words.at[i]
+    cdef bint is_initial = rules.has_lists and word.kind == UPPER and word.end == word.start + 1
+    if is_initial and i and (word - 1).last == c"." and (word - 1).end == (word - 1).start + 2:
+        return True  # z. B., J. R. R.
     if after == words.size:
         return False
-    cdef Piece* word = &words.at[i]
     cdef Piece* following = &words.at[after]
     if following.kind == DIGIT:
         if rules.lists(words.text, word.start, word.end + 1) & BEFORE_NUMBER:
             return True
     if is_opener(words, after):
         return False
+    if rules.has_lists and is_alphabetic(word.kind):
+        if following.kind == c"," and not following.spaced:  # no sentence ends in ".,"
+            return True
+        if rules.lists(words.text, max(word.start, word.end - 3), word.end + 1) & ENDING:
+            return True
     if rules.has_ordinals and is_numeral(words, word):
         if rules.lists(words.text, following.start, following.end) & AFTER_ORDINAL:
             return True
@@ -57,12 +67,13 @@ cdef bint keeps_period(Pieces words, Rules rules, Py_ssize_t i, Py_ssize_t after
             return True
         if i == 0 or word.kind == UPPER:  # a numbered item, or a monarch
             return True
+        if i > 1 and (word - 2).kind == DIGIT and (word - 2).last == c".":  # 2. und 3.
+            return True
         if word.kind == DIGIT and (word - 1).kind in (c".", c":"):
             return word.spaced
         return rules.lists(words.text, (word - 1).start, (word - 1).end) & BEFORE_ORDINAL
-    return (rules.has_initials and word.kind == UPPER and word.end - word.start == 1
-            and (word.spaced or (word - 1).kind in (c"(", c'"') or (word - 1).last == c".")
-            and is_alphabetic(following.kind) and word.last != c"i")
+    return (is_initial and word.last != c"i" and is_alphabetic(following.kind)
+            and (word.spaced or i == 0 or <Py_UCS4>(word - 1).last in '(".-'))
 
 
 cdef bint is_numeral(Pieces words, const Piece* word) noexcept nogil:

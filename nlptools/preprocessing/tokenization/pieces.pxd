@@ -76,6 +76,9 @@ cdef class Vocabulary:
         return MARK if 0xE0000 <= char < 0xE1000 else IDEOGRAPH  # tags and variation selectors
 
     cdef void describe(self, const Char* text, Piece* piece) noexcept nogil
+    cdef int describe_plain(self, const Char* text, int start, int stop,
+                            Piece* piece) noexcept nogil
+    cdef void look_up(self, Piece* piece) noexcept nogil
 
 
 cdef class Pieces:
@@ -86,6 +89,8 @@ cdef class Pieces:
     cdef Table table
 
     cdef void clear(self, const Char* text) noexcept nogil
+    cdef Piece* next(self) except NULL nogil
+    cdef void look_up(self) noexcept nogil
     cdef int add(self, int start, int end, uint8_t cut, bint spaced) except -1 nogil
     cdef int tabulate(self) except -1 nogil
 

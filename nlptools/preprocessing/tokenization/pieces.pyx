@@ -5,6 +5,7 @@ from libc.stdlib cimport free
 
 from nlptools.core.memory cimport reserve
 from nlptools.core.strings cimport mix
+from nlptools.learning.simd cimport prefetch
 
 ATTRIBUTES = ("lower", "shape", "kind", "length", "suffix", "last", "tag", "casing", "spaced")
 
@@ -14,7 +15,7 @@ cdef Entry UNKNOWN = Entry(0, 0, 0, -1)
 cdef KeyMap index_keys(const uint64_t[::1] keys):
     cdef KeyMap index = KeyMap()
     cdef Py_ssize_t i
-    index.resize(<size_t>4 << len(keys).bit_length())  # roomy, for most look-ups miss
+    index.resize(max(1024, <size_t>2 << len(keys).bit_length()))  # most look-ups miss at once
     for i in range(len(keys)):
         index.put(keys[i], i)
     return index
@@ -50,8 +51,33 @@ cdef class Vocabulary:
                 if piece.kind == SPACE:
                     piece.kind = kind
         piece.key, piece.shape, piece.suffix, piece.last = key, shape, suffix, char
-        i = self.index.get(key)
-        piece.entry = &UNKNOWN if i < 0 else <const Entry*>&self.entries[i, 0]
+
+    cdef int describe_plain(self, const Char* text, int start, int stop,
+                            Piece* piece) noexcept nogil:
+        """Find and `describe` in one pass the commonest piece: a letter, then small letters.
+        Return its end, which is `start` if there is none."""
+        cdef uint32_t kind = self.classify(text[start])
+        if kind != UPPER and kind != LOWER:
+            return start
+        cdef Char char = fold(text[start])
+        cdef uint64_t key = mix(1, char)
+        cdef uint32_t suffix = char
+        cdef int end = start + 1
+        while end < stop and self.classify(text[end]) == LOWER:
+            char, end = text[end], end + 1
+            key, suffix = mix(key, char), (suffix << 11) ^ char
+        prefetch(&self.index.entries[key & self.index.mask])
+        piece.start, piece.end, piece.kind, piece.shape = start, end, kind, 131 + kind
+        if kind == UPPER and end > start + 1:
+            piece.shape = piece.shape * 131 + LOWER
+        piece.key, piece.suffix, piece.last = key, suffix, char
+        return end
+
+    cdef inline void look_up(self, Piece* piece) noexcept nogil:
+        cdef int row = self.index.get(piece.key)
+        piece.entry = &UNKNOWN
+        if row >= 0:
+            piece.entry = <const Entry*>&self.entries[row, 0]
 
     def key(self, str word not None):
         """What a word is known by, in any letter case."""
@@ -80,9 +106,19 @@ cdef class Pieces:
     cdef void clear(self, const Char* text) noexcept nogil:
         self.text, self.size = text, 0
 
-    cdef int add(self, int start, int end, uint8_t cut, bint spaced) except -1 nogil:
+    cdef inline Piece* next(self) except NULL nogil:
+        """Room for one more piece, which does not count yet."""
         reserve(&self.at, &self.room, self.size + 1, sizeof(Piece))
-        cdef Piece* piece = &self.at[self.size]
+        return &self.at[self.size]
+
+    cdef void look_up(self) noexcept nogil:
+        """Find all entries in one loop, so that their waits for memory overlap."""
+        cdef Py_ssize_t i
+        for i in range(self.size):
+            self.vocabulary.look_up(&self.at[i])
+
+    cdef int add(self, int start, int end, uint8_t cut, bint spaced) except -1 nogil:
+        cdef Piece* piece = self.next()
         piece.start, piece.end, piece.cut, piece.spaced = start, end, cut, spaced
         self.vocabulary.describe(self.text, piece)
         self.size += 1

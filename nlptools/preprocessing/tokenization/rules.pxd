@@ -13,12 +13,14 @@ cpdef enum Listed:
     BEFORE_NUMBER = 16  # an abbreviation only there: no.
     BEFORE_ORDINAL = 32
     AFTER_ORDINAL = 64
+    CLITIC = 128
+    ENDING = 256  # the end of many abbreviations: Hauptstr.
 
 
 cdef class Rules:
     cdef Vocabulary vocabulary
     cdef KeyMap listed
-    cdef bint has_initials, has_ordinals
+    cdef bint has_lists, has_ordinals
     cdef const Char* chars
     cdef uint8_t* cuts
     cdef int length
@@ -33,5 +35,10 @@ cdef class Rules:
     cdef int name_end(self, int i) noexcept nogil
     cdef bint is_domain(self, int start, int end) noexcept nogil
     cdef int url_end(self, int i) noexcept nogil
+    cdef void protect_listed(self) noexcept nogil
+    cdef void cut_clitics(self) noexcept nogil
+    cdef void cut_punctuation(self) noexcept nogil
+    cdef void balance(self) noexcept nogil
+    cdef int clitic_end(self, int start) noexcept nogil
     cdef int acronym_end(self, int start) noexcept nogil
     cdef int listed_end(self, int start) noexcept nogil

@@ -6,6 +6,7 @@ from libc.string cimport memset
 
 from nlptools.core.strings cimport hash_chars, mix
 from nlptools.preprocessing.tokenization.pieces cimport (
+    DIGIT,
     EMOJI,
     INVISIBLE,
     MARK,
@@ -13,6 +14,8 @@ from nlptools.preprocessing.tokenization.pieces cimport (
     SPACE,
     TOKEN_CUT,
     UNDECIDED,
+    UPPER,
+    WORD_CUT,
     fold,
     is_alphabetic,
     is_alphanumeric,
@@ -38,7 +41,7 @@ cdef KeyMap index_lists(lists):
 
 
 cdef inline bint stands_alone(Py_UCS4 char) noexcept nogil:
-    return char in "“”„‚«»‹›–—…"
+    return char in "“”„‚«»‹›–—…。！？"
 
 
 cdef inline bint is_flag_letter(Char char) noexcept nogil:
@@ -51,7 +54,7 @@ cdef class Rules:
         """`lists` has pairs of a bit of `Listed` and its strings."""
         self.vocabulary, self.listed = vocabulary, index_lists(lists)
         # A language with no lists follows its treebank alone.
-        self.has_initials = any([bit == LEADING and strings for bit, strings in lists])
+        self.has_lists = any([bit == LEADING and strings for bit, strings in lists])
         self.has_ordinals = any([bit == BEFORE_ORDINAL and strings for bit, strings in lists])
 
     cdef int lists(self, const Char* text, int start, int end) noexcept nogil:
@@ -59,19 +62,23 @@ cdef class Rules:
 
     cdef void apply(self, const Char* chars, int length, uint8_t* cuts) noexcept nogil:
         """Set the cut before each character of a chunk. Later rules overrule earlier ones."""
-        cdef int start = 0, end
         self.chars, self.length, self.cuts = chars, length, cuts
         memset(cuts, UNDECIDED, length)
         self.mark_characters()
+        if self.has_lists:
+            self.cut_punctuation()
         self.protect_addresses()
-        while start < length:
-            end = start
-            if cuts[start] != NO_CUT and not (is_alphanumeric(self.kind(start))
-                                              and is_alphanumeric(self.kind(start - 1))):
-                end = max(self.acronym_end(start), self.listed_end(start))
-                self.protect(start, end)
-            start = max(end, start + 1)
+        self.protect_listed()
+        self.cut_clitics()
         cuts[0] = TOKEN_CUT
+
+    cdef void balance(self) noexcept nogil:
+        """Once all is decided: a mark between two letters is cut on both sides or none."""
+        cdef int i
+        for i in range(1, self.length - 1 if self.has_lists else 0):
+            if (<Py_UCS4>self.chars[i] in "-/,:" and (self.cuts[i] or self.cuts[i + 1])
+                    and is_alphanumeric(self.kind(i - 1)) and is_alphanumeric(self.kind(i + 1))):
+                self.cuts[i] = self.cuts[i + 1] = TOKEN_CUT
 
     cdef inline uint8_t kind(self, int i) noexcept nogil:
         return self.vocabulary.classify(self.chars[i]) if 0 <= i < self.length else SPACE
@@ -111,10 +118,10 @@ cdef class Rules:
                 self.cuts[i] = TOKEN_CUT
             base = i
 
-    # URLs and e-mail addresses
+    # URLs, e-mail addresses, hashtags and handles
 
     cdef void protect_addresses(self) noexcept nogil:
-        cdef int start = 0, end, host_end
+        cdef int start = 0, end, host
         while start < self.length:
             end = self.name_end(start)
             if end == start:
@@ -125,13 +132,17 @@ cdef class Rules:
                     start -= 1
                 end = self.url_end(end)
                 self.protect(start, end)
-            elif self.reads(end, "@") or self.reads(start, "mailto:"):
-                host_end = self.name_end(end + 1)
-                if self.reads(start, "mailto:") and self.reads(host_end, "@"):
-                    host_end = self.name_end(host_end + 1)
-                if host_end > end + 1:
-                    end = host_end
+            elif self.reads(start, "mailto:"):
+                end = self.url_end(end)
+                self.protect(start, end)
+            elif self.reads(end, "@") or self.reads(end, "...@"):  # archives shorten addresses
+                host = end + (1 if self.reads(end, "@") else 4)
+                if is_alphanumeric(self.kind(host)):
+                    end = self.name_end(host)
                     self.protect(start, end)
+            elif ((self.reads(start - 1, "#") or self.reads(start - 1, "@"))
+                  and is_alphabetic(self.kind(start)) and not is_alphanumeric(self.kind(start - 2))):
+                self.protect(start - 1, end)
             elif self.is_domain(start, end):
                 if self.reads(end, "/") or self.reads(end, ":") or self.reads(end, "?"):
                     end = self.url_end(end)
@@ -173,6 +184,33 @@ cdef class Rules:
 
     # Abbreviations and protected words
 
+    cdef void cut_punctuation(self) noexcept nogil:
+        """Cut off the marks that no word holds, and its last period, which a later rule or
+        periods.pyx may give back."""
+        cdef int i
+        cdef Py_UCS4 char
+        for i in range(self.length):
+            char = self.chars[i]
+            if char in '!?;"()[]{}<>°' or char == "." and (self.reads(i - 1, ".")
+                                                           or self.reads(i + 1, ".")):
+                if is_alphanumeric(self.kind(i - 1)):
+                    self.cuts[i] = TOKEN_CUT
+                if is_alphanumeric(self.kind(i + 1)) and char != "°":
+                    self.cuts[i + 1] = TOKEN_CUT
+            elif char in ".," and not is_alphanumeric(self.kind(i + 1)):
+                if not (char == "." and self.reads(i - 2, ".") and self.kind(i - 1) == UPPER):
+                    self.cuts[i] = TOKEN_CUT  # but LL.M. is the classifier's
+
+    cdef void protect_listed(self) noexcept nogil:
+        cdef int start = 0, end
+        while start < self.length:
+            end = start
+            if self.cuts[start] != NO_CUT and not (is_alphanumeric(self.kind(start))
+                                                   and is_alphanumeric(self.kind(start - 1))):
+                end = max(self.acronym_end(start), self.listed_end(start))
+                self.protect(start, end)
+            start = max(end, start + 1)
+
     cdef int acronym_end(self, int start) noexcept nogil:
         """The end of two or more letters that each have a period, as in U.S.A."""
         cdef int end = start
@@ -202,3 +240,28 @@ cdef class Rules:
                 if not (is_alphabetic(self.kind(i)) or self.reads(i, "..")):
                     end = i
         return end
+
+    cdef void cut_clitics(self) noexcept nogil:
+        """A listed ending with an apostrophe, such as n't, is a word of its host's token."""
+        cdef int start, end, last
+        for start in range(1, self.length):
+            if self.cuts[start] != NO_CUT and (self.reads(start, "'") or self.reads(start + 1, "'")):
+                last = start - 1 - self.reads(start - 1, ".")  # the U.S.'s
+                end = self.clitic_end(start)
+                if end > start and MARK <= self.kind(last) < DIGIT:
+                    self.protect(start, end)
+                    self.cuts[start] = WORD_CUT
+                    if last < start - 1:
+                        self.cuts[start - 1] = NO_CUT
+
+    cdef int clitic_end(self, int start) noexcept nogil:
+        cdef uint64_t key = hash_chars(NULL, 0)
+        cdef int end, lists
+        for end in range(start + 1, self.length + 1):
+            key = mix(key, fold(self.chars[end - 1]))
+            lists = self.listed.get(key)
+            if lists < 0:
+                break
+            if lists & CLITIC and not is_alphanumeric(self.kind(end)):
+                return end
+        return start

@@ -1,7 +1,6 @@
 """The tokenizer's kernel: one pass over a text, a paragraph at a time."""
 
 cimport cython
-from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 
 from nlptools.core.columns cimport Columns, Slice, Word
@@ -10,8 +9,6 @@ from nlptools.core.strings cimport Char, is_lower, is_upper, to_upper
 from nlptools.preprocessing.tokenization.periods cimport attach_periods
 from nlptools.preprocessing.tokenization.pieces cimport (
     INVISIBLE,
-    NO_CUT,
-    SPACE,
     WORD_CUT,
     Piece,
     Pieces,
@@ -32,6 +29,8 @@ cdef inline int line_breaks(const Char* text, int i, int length) noexcept nogil:
     cdef Py_UCS4 char = text[i]
     if char == "\r":
         return i + 1 == length or text[i + 1] != c"\n"
+    if char == " ":
+        return 0
     return 2 if char in "\f\u2029" else char in "\n\v\x85\u2028"
 
 
@@ -92,28 +91,17 @@ cdef class Scanner:
 
     cdef int read_paragraph(self, const Char* text, int at, int length) except -1 nogil:
         """Fill `words` with those up to the next blank line, and return where they stop."""
-        cdef int start, breaks = 0
+        cdef int breaks = 0
         self.words.clear(text)
         while at < length and breaks < 2:
             if self.vocabulary.classify(text[at]) <= INVISIBLE:
                 breaks += line_breaks(text, at, length)
                 at += 1
             else:
-                start, breaks = at, 0
-                while at < length and self.vocabulary.classify(text[at]) != SPACE:
-                    at += 1
-                self.read_chunk(text, start, at - start)
+                at, breaks = self.word_splitter.read(self.words, at, length), 0
+        self.words.look_up()
         attach_periods(self.words, self.word_splitter.rules)
         return at
-
-    cdef inline int read_chunk(self, const Char* text, int offset, int length) except -1 nogil:
-        cdef const uint8_t* cuts = self.word_splitter.split(text + offset, length)
-        cdef int end, start = 0
-        for end in range(1, length + 1):
-            if end == length or cuts[end] != NO_CUT:
-                self.words.add(offset + start, offset + end, cuts[start], start == 0)
-                start = end
-        return 0
 
     cdef int write_paragraph(self, Columns doc) except -1 nogil:
         cdef Py_ssize_t i = 0, first, token

@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t
 from nlptools.core.strings cimport KeyMap
 from nlptools.learning.decoder cimport Decoder
 from nlptools.learning.features cimport Table
-from nlptools.preprocessing.tokenization.pieces cimport Pieces
+from nlptools.preprocessing.tokenization.pieces cimport Piece, Pieces
 from nlptools.preprocessing.tokenization.rules cimport Rules
 
 
@@ -26,6 +26,8 @@ cdef class SentenceSplitter:
     cdef Py_ssize_t choices_room
 
     cdef int decide(self, Pieces words) except -1 nogil
-    cdef int overrule(self, Pieces words, int i, int label) noexcept nogil
+    cdef int checked_label(self, Pieces words, int item) noexcept nogil
+    cdef int rule(self, Pieces words, int i) noexcept nogil
+    cdef bint is_full_word(self, const Piece* word) noexcept nogil
     cdef int make_items(self, Pieces words) except -1 nogil
     cdef int add_item(self, Pieces words, int group, int i) except -1 nogil

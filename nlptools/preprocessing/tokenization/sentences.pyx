@@ -11,8 +11,10 @@ from nlptools.preprocessing.tokenization.periods cimport is_opener
 from nlptools.preprocessing.tokenization.pieces cimport (
     AMBIGUOUS,
     CURRENCY,
-    DIGIT,
+    EMOJI,
+    HIRAGANA,
     LOWER,
+    OPENER,
     PADDING,
     UPPER,
     VERB,
@@ -31,26 +33,34 @@ from nlptools.preprocessing.tokenization.rules cimport (
 # the word after, less quotes and brackets. A *stretch* runs from one final mark to the next:
 # `first` opens it, `since` and `until` count its words on either side, `verbs` says which side
 # has a verb, and `edges` whether it opens its paragraph and whether it has a final mark.
+# It is `proper` if it also has a capital. `gap` and `setting` are coarse kinds of gap.
 FIELDS = ("opens", "group", "place", "gap", "w", "end", "next", "first", "since", "until",
-          "verbs", "edges")
+          "verbs", "edges", "proper", "setting")
 WORD_FIELDS = ("w", "end", "next", "first")
 GROUPS = (CONTINUE, KEEP, EXPAND + 1)
 
 cdef enum:
-    OPENS, GROUP, PLACE, GAP, W, END, NEXT, FIRST, SINCE, UNTIL, VERBS, EDGES
+    OPENS, GROUP, PLACE, GAP, W, END, NEXT, FIRST, SINCE, UNTIL, VERBS, EDGES, PROPER, SETTING
 
 cdef enum:
     GAP_GROUP, CONTRACTION_GROUP
 
+cdef int ASK = -1
 cdef int MAX_ENCLOSING = 3  # quotes and brackets in a row
+cdef double NEARLY_CERTAIN = 0.9
 
 
 cdef inline bint is_final(const Piece* word) noexcept nogil:
-    return word.kind > CURRENCY and <Py_UCS4>word.last in ".!?…。！？؟۔।"
+    """Does the word end in a mark that may end a sentence?"""
+    return <Py_UCS4>word.last in ".!?…。！？؟۔।"
+
+
+cdef inline bint is_final_mark(const Piece* word) noexcept nogil:
+    return word.kind > CURRENCY and is_final(word)
 
 
 cdef inline bint encloses(const Piece* word) noexcept nogil:
-    return word.kind == word.last and <Py_UCS4>word.kind in "\"'`()[]「」"
+    return word.kind == word.last and <Py_UCS4>word.kind in "\"'`()[]「」『』（）"
 
 
 cdef inline int word_before(Pieces words, int i) noexcept nogil:
@@ -69,8 +79,14 @@ cdef inline int word_after(Pieces words, int i) noexcept nogil:
 
 cdef inline uint32_t gap_kind(const Piece* word) noexcept nogil:
     """A coarse description of the gap before a word."""
-    cdef uint32_t before = (word - 1).shape if (word - 1).kind != LOWER or (word - 1).last < c"a" else 0
+    cdef uint32_t before = (word - 1).shape
     return <uint32_t>mix(mix(before, word.spaced), word.kind)
+
+
+cdef inline uint32_t gap_setting(const Piece* word, bint proper) noexcept nogil:
+    """What decides whether a gap is quiet."""
+    cdef bint opener = (word.kind == UPPER) & (word.entry.flags & OPENER)
+    return gap_kind(word) + 2 * proper + opener
 
 
 cdef inline uint32_t bucket(int count) noexcept nogil:
@@ -94,67 +110,100 @@ cdef class SentenceSplitter:
 
     cdef int decide(self, Pieces words) except -1 nogil:
         """Fill `choices` for the words of a paragraph."""
-        cdef int i, item
-        reserve(&self.choices, &self.choices_room, words.size, sizeof(Choice))
-        for i in range(words.size):
-            self.choices[i] = Choice(CONTINUE, words.at[i].entry.contraction >= 0)
+        cdef int item
+        cdef Choice* choice
         self.make_items(words)
         if self.items.size:
             words.tabulate()
-            self.decoder.decode(words.table, self.items, False)
+            self.decoder.decode(words.table, self.items, True)
         for item in range(self.items.size):
-            i = self.items.cells[<int>W, item] - PADDING
+            choice = &self.choices[self.items.cells[<int>W, item] - PADDING]
             if self.items.cells[<int>GROUP, item] == GAP_GROUP:
-                self.choices[i].gap = self.overrule(words, i, self.decoder.label(item))
+                choice.gap = self.checked_label(words, item)
             else:
-                self.choices[i].expand &= self.decoder.label(item) == EXPAND
+                choice.expand &= self.decoder.label(item) == EXPAND
         return 0
 
-    cdef int overrule(self, Pieces words, int i, int label) noexcept nogil:
-        """The decision for the gap before word i: the classifier's, unless a rule is sure."""
-        cdef Piece* word = &words.at[i]
-        cdef Piece* end = &words.at[word_before(words, i)]
-        cdef int following = word_after(words, i), lists = 0
-        if label == JOIN:  # over one plain space, so that no word holds a line break
-            if word.start == (word - 1).end + 1 and words.text[(word - 1).end] == c" ":
-                return JOIN
-            label = CONTINUE
-        if not word.spaced or encloses(word) and not (following > i and not word[1].spaced):
-            return label
-        if is_final(end):
-            if is_opener(words, following):
-                return BREAK
-            if (words.at[following].kind == UPPER and end.kind == c"." and end > words.at
-                    and end.end - end.start == 1 and (end - 1).kind == LOWER
-                    and (end - 1).end - (end - 1).start > 4):
-                return BREAK
-        elif end.last == c".":
-            lists = self.rules.lists(words.text, end.start, end.end)
-            if lists & LEADING:
-                return CONTINUE
-            if is_opener(words, following):
-                return BREAK
-            if lists & (ABBREVIATION | PROTECTED) or words.at[following].kind != UPPER:
-                return CONTINUE
-            if not lists & TRAILING and (end.kind == DIGIT or end.end - end.start == 2):
-                return CONTINUE
+    cdef int checked_label(self, Pieces words, int item) noexcept nogil:
+        cdef int label = self.decoder.label(item)
+        cdef Piece* word = &words.at[self.items.cells[<int>W, item] - PADDING]
+        cdef Piece* end = &words.at[self.items.cells[<int>END, item] - PADDING]
+        # Only over one plain space, so that no word holds a line break.
+        if label == JOIN and (word.start != (word - 1).end + 1 or words.text[word.start - 1] != c" "):
+            return CONTINUE
+        # Web text has many breaks with no final mark, which proper sentences must not suffer.
+        if (label == BREAK and self.rules.has_lists and self.items.cells[<int>PROPER, item]
+                and not is_final(end) and self.decoder.probability(item) < NEARLY_CERTAIN):
+            return CONTINUE
         return label
 
+    cdef int rule(self, Pieces words, int i) noexcept nogil:
+        """The decision for the gap before word i where a rule is sure of it, or else ASK."""
+        cdef Piece* word = &words.at[i]
+        cdef Piece* end = &words.at[word_before(words, i)]
+        cdef int lists, following = word_after(words, i)
+        cdef bint closes, opened, goes_on, is_period
+        cdef bint capital = words.at[following].kind == UPPER
+        if <Py_UCS4>end.kind in "。！？" and not (word.spaced or is_final(word)):
+            # These marks need no space after them; but a quotation may go on: 「…。」と言った。
+            closes = <Py_UCS4>words.text[word.start] in "”’」』）"
+            opened = <Py_UCS4>words.text[(word - 1).start] in "“‘「『（"
+            goes_on = end + 1 < word and word.kind == HIRAGANA
+            return CONTINUE if closes or opened or goes_on else BREAK
+        if not word.spaced and (word.kind == EMOJI or self.rules.has_lists and not is_final(end)):
+            return CONTINUE
+        if not (is_final(end) and word.spaced) or following > i and (word + 1).spaced:
+            return ASK
+        if end.kind > CURRENCY:  # the mark is a word of its own
+            if is_opener(words, following):
+                return BREAK
+            is_period = end.kind == c"." and end.end == end.start + 1 and end > words.at
+            return BREAK if capital and is_period and self.is_full_word(end - 1) else ASK
+        lists = self.rules.lists(words.text, end.start, end.end)
+        if lists & LEADING:
+            return CONTINUE
+        if is_opener(words, following):
+            return BREAK
+        if lists & (ABBREVIATION | PROTECTED):
+            return CONTINUE
+        if self.rules.has_lists and not (capital and lists & TRAILING):
+            return CONTINUE
+        return ASK
+
+    cdef inline bint is_full_word(self, const Piece* word) noexcept nogil:
+        """Is it surely no abbreviation? Where lists have those, any known word will do."""
+        cdef int length = word.end - word.start
+        if self.rules.has_lists and word.entry.tag and length > 1:
+            return word.kind == LOWER or word.kind == UPPER
+        return word.kind == LOWER and length > 4
+
     cdef int make_items(self, Pieces words) except -1 nogil:
-        cdef int i, item, first = 0, stop, first_verb, last_verb
+        """Make the choices that need no classifier, and an item for each of the others."""
+        cdef int i, item, ruling, first = 0, stop, first_verb, last_verb
+        cdef bint closed, proper
+        cdef uint32_t setting
         cdef Piece* word
         self.items.size = 0
+        reserve(&self.choices, &self.choices_room, words.size, sizeof(Choice))
         while first < words.size:
             # The gap after a final mark counts to the stretch that it closes.
             stop, first_verb, last_verb = first, words.size, -1
-            while stop < words.size and (stop == first or not is_final(&words.at[stop - 1])):
+            while stop < words.size and (stop == first or not is_final_mark(&words.at[stop - 1])):
                 if words.at[stop].entry.flags & VERB:
                     first_verb, last_verb = min(first_verb, stop), stop
                 stop += 1
+            closed = is_final_mark(&words.at[stop - 1])
+            proper = closed and words.at[word_after(words, first)].kind != LOWER
             for i in range(first + (first > 0), min(stop + 1, words.size)):
                 word, item = &words.at[i], self.items.size
-                if i and word.cut != WORD_CUT and self.quiet_gaps.get(gap_kind(word)) < 0:
-                    self.add_item(words, GAP_GROUP, i)
+                setting = gap_setting(word, proper) if i else 0
+                self.choices[i] = Choice(CONTINUE, word.entry.contraction >= 0)
+                if i and word.cut != WORD_CUT and self.quiet_gaps.get(setting) < 0:
+                    ruling = ASK if self.decoder is None else self.rule(words, i)
+                    if ruling == ASK:
+                        self.add_item(words, GAP_GROUP, i)
+                    else:
+                        self.choices[i].gap = ruling
                 if word.entry.flags & AMBIGUOUS:
                     self.add_item(words, CONTRACTION_GROUP, i)
                 for item in range(item, self.items.size):
@@ -162,8 +211,9 @@ cdef class SentenceSplitter:
                     self.items.cells[<int>SINCE, item] = bucket(i - first)
                     self.items.cells[<int>UNTIL, item] = bucket(stop - i)
                     self.items.cells[<int>VERBS, item] = 2 * (first_verb < i) + (last_verb >= i)
-                    self.items.cells[<int>EDGES, item] = (2 * (first == 0)
-                                                          + is_final(&words.at[stop - 1]))
+                    self.items.cells[<int>EDGES, item] = 2 * (first == 0) + closed
+                    self.items.cells[<int>PROPER, item] = proper
+                    self.items.cells[<int>SETTING, item] = setting
             first = stop
         return 0
 

@@ -21,7 +21,7 @@ WORD_TEMPLATES = split_templates("""
 """)
 
 SENTENCE_TEMPLATES = split_templates("""
-    bias, gap, gap spaced(w+1), gap spaced(w-1), gap edges, gap verbs, gap since, gap until
+    bias, gap, setting, gap spaced(w+1), gap spaced(w-1), gap edges, gap verbs, gap since, gap until
     lower(w), lower(w-1), lower(w-1) lower(w), lower(w) lower(w+1), lower(w-2) lower(w-1)
     lower(w) shape(w), lower(w-1) kind(w), lower(w) gap, lower(w-2) gap, lower(w+1) gap
     lower(w-1) shape(w) casing(w), lower(end) kind(next) spaced(w), lower(end-1) lower(end)

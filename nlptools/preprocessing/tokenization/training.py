@@ -16,7 +16,7 @@ from nlptools.learning.crf_training import CrfOptions, train_crf
 from nlptools.learning.features import Table
 from nlptools.learning.templates import Templates
 from nlptools.preprocessing.tokenization import sentences, words
-from nlptools.preprocessing.tokenization.pieces import ATTRIBUTES, Cut
+from nlptools.preprocessing.tokenization.pieces import ATTRIBUTES, Cut, Vocabulary
 from nlptools.preprocessing.tokenization.rules import Rules
 from nlptools.preprocessing.tokenization.scanner import Scanner
 from nlptools.preprocessing.tokenization.sentences import Decision
@@ -28,12 +28,13 @@ Rows = NDArray[np.uint32]
 Keys = NDArray[np.uint64]
 Chunks = Counter[tuple[str, bytes]]  # a chunk with its gold cuts
 
-WORD_OPTIONS = CrfOptions(passes=12, bits=19, dropout=0.2, cost=1.0)
-SENTENCE_OPTIONS = CrfOptions(passes=12, bits=19, dropout=0.3, rate=0.05)
+WORD_OPTIONS = CrfOptions(passes=12, bits=17, dropout=0.2, cost=1.0)
+SENTENCE_OPTIONS = CrfOptions(passes=12, bits=18, dropout=0.3)
 MIN_STEPS = 20_000  # items met in training: a small treebank needs more passes
-MIN_HOSTS = 3  # an affix is a seam if it is cut from so many different words,
+MIN_HOSTS = 10  # an affix is a seam if it is cut from so many different words,
 MIN_SEAM_SHARE = 0.15  # and from this share of those that have it
-QUIET_SHARE = 0.004
+MIN_AFFIXED_SHARE = 0.003  # of the different chunks
+QUIET_SHARE = 0.02
 MIN_QUIET_COUNT = 50
 
 NO_KEYS = np.zeros(0, np.uint64)
@@ -52,7 +53,7 @@ def train_tokenizer(
         (match[0], treebank.cuts[match.start() : match.end()].tobytes())
         for match in re.finditer(r"\S+", treebank.text)
     )
-    seams = _find_seams(chunks, rules)
+    seams = _find_seams(chunks, rules, lexical.vocabulary)
     word_crf = _train_words(chunks, words.WordSplitter(rules, seams), seed, progress)
     scanner = Scanner(
         words.WordSplitter(rules, seams, word_crf),
@@ -63,23 +64,39 @@ def train_tokenizer(
     return Tokenizer(lexical, seams, word_crf, quiet_gaps, sentence_crf)
 
 
-def _find_seams(chunks: Chunks, rules: Rules) -> Keys:
-    """The keys of the affixes that are often cut off, and of the other words that were cut."""
+def _find_seams(chunks: Chunks, rules: Rules, vocabulary: Vocabulary) -> Keys:
+    """The keys of the affixes that are often cut off, and of other words that usually are cut."""
     splitter = words.WordSplitter(rules, NO_KEYS)
-    seen: defaultdict[int, set[int]] = defaultdict(set)
-    cut: defaultdict[int, set[int]] = defaultdict(set)
-    for chunk, cuts in chunks:
-        for place, prefix, suffix, whole in splitter.possible_seams(chunk):
+    hosts: defaultdict[int, set[int]] = defaultdict(set)
+    cut_from: defaultdict[int, set[int]] = defaultdict(set)
+    balance: Counter[int] = Counter()  # how much more often a word is cut at a place than not
+    cut_places = []
+    for (chunk, cuts), count in chunks.items():
+        for place, prefix, suffix, both in splitter.possible_seams(chunk):
+            is_cut = cuts[place] != Cut.NO_CUT
+            balance[both] += count if is_cut else -count
             for affix in prefix, suffix:
-                seen[affix].add(whole)
-                if cuts[place] != Cut.NO_CUT:
-                    cut[affix].add(whole)
-    affixes = {
+                hosts[affix].add(both)
+                if is_cut:
+                    cut_from[affix].add(both)
+            if is_cut:
+                cut_places.append((chunk, place, {prefix, suffix}, both))
+
+    seams = {
         affix
-        for affix, hosts in cut.items()
-        if len(hosts) >= max(MIN_HOSTS, MIN_SEAM_SHARE * len(seen[affix]))
+        for affix, cut in cut_from.items()
+        if len(cut) >= max(MIN_HOSTS, MIN_SEAM_SHARE * len(hosts[affix]))
     }
-    return np.array(sorted(affixes.union(*cut.values())), np.uint64)
+    plain = [found & seams for chunk, _, found, _ in cut_places if chunk.isalpha()]
+    if sum(map(bool, plain)) >= MIN_AFFIXED_SHARE * len(chunks):
+        seams.add(words.ANY_AFFIX)
+    else:  # a few typing errors are not worth a look inside every word
+        seams.difference_update(*plain)
+    for chunk, place, _, both in cut_places:
+        if balance[both] > 1:  # the word's own key keeps it off the kernel's fast path
+            letters = (run for run in re.finditer(r"[^\W\d_]+", chunk) if run.end() > place)
+            seams |= {both, vocabulary.key(next(letters)[0])}
+    return np.array(sorted(seams), np.uint64)
 
 
 def _train_words(chunks: Chunks, splitter: words.WordSplitter, seed: int, progress: bool) -> Crf:
@@ -103,8 +120,8 @@ def _train_sentences(
     treebank: Treebank, scanner: Scanner, seed: int, progress: bool
 ) -> tuple[Keys, Crf]:
     pieces, items = _join(scanner.examples(treebank.text), sentences.FIELDS, sentences.WORD_FIELDS)
-    group, place, gap = (items[sentences.FIELDS.index(name)] for name in ("group", "place", "gap"))
-    gaps = np.full(len(treebank.text), Decision.CONTINUE)
+    group, place, gap = (items[sentences.FIELDS.index(f)] for f in ("group", "place", "setting"))
+    gaps = np.full(len(treebank.text) + 1, Decision.CONTINUE)
     readings = np.full(len(treebank.text), Decision.KEEP)
     for token in treebank.tokens:
         if token.opens_sentence:
@@ -112,7 +129,7 @@ def _train_sentences(
         if token.contracted:
             readings[token.start] = Decision.EXPAND
         for space in re.finditer(" ", token.form):
-            gaps[token.start + space.end() - 1 :][1:2] = Decision.JOIN
+            gaps[token.start + space.end()] = Decision.JOIN
     is_gap = group == 0
     labels = np.where(is_gap, gaps[place], readings[place])
 

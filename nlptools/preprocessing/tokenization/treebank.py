@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ from nlptools.preprocessing.tokenization.pieces import Cut, Flag, Vocabulary
 MIN_COUNT = 2  # rarer words stay unknown, so that training meets unknown words too
 RARE = 0.05  # a reading of a contraction with a smaller share is taken for a slip
 OPENER_SHARE = 0.7
+MIN_ATTACHED_SHARE = 0.005  # of tokens, in data that records its spaces
+OPENING, CLOSING = set("(["), set(".,;:!?)]")
 
 
 class GoldToken(NamedTuple):
@@ -33,31 +35,62 @@ class GoldToken(NamedTuple):
 class Treebank:
     """Gold documents as one text. `cuts` has the `Cut` before each character."""
 
-    def __init__(self, docs: Iterable[Document]) -> None:
+    def __init__(self, docs: list[Document]) -> None:
         texts: list[str] = []
         self.tokens: list[GoldToken] = []
         offset = 0
+        # If nearly every sentence is a paragraph, only joining them shows how sentences end.
+        n_sentences = sum(doc.n_sentences for doc in docs)
+        has_paragraphs = sum(map(opens_paragraph, docs)) < 0.9 * n_sentences
         for doc in docs:
-            separator = "\n\n" if opens_paragraph(doc) else " "
+            separator = "\n\n" if has_paragraphs and opens_paragraph(doc) else " "
             offset += len(separator)
             texts += separator, doc.text
             for sentence in doc.sentences:
                 self.tokens += _tokens(doc.text, sentence, offset)
             offset += len(doc.text)
         self.text = "".join(texts)
+        attached = sum(not self.text[token.start - 1].isspace() for token in self.tokens)
+        if attached < MIN_ATTACHED_SHARE * len(self.tokens):
+            self._attach_punctuation()
         self.cuts = np.full(len(self.text) + 1, Cut.NO_CUT, np.uint8)
         self.cuts[[token.start for token in self.tokens]] = Cut.TOKEN_CUT
         self.cuts[[cut for token in self.tokens for cut in token.cuts]] = Cut.WORD_CUT
 
+    def _attach_punctuation(self) -> None:
+        """The data has a space after every word: set every other sentence as people write it."""
+        parts: list[str] = []
+        tokens = []
+        end = shift = n_sentences = 0
+        for token in self.tokens:
+            n_sentences += token.opens_sentence
+            gap = self.text[end : token.start]
+            inside = n_sentences % 2 and not token.opens_sentence
+            if inside and (token.form in CLOSING or parts[-1] in OPENING):
+                gap, shift = "", shift + len(gap)
+            parts += gap, token.form
+            end = token.start + len(token.form)
+            cuts = [cut - shift for cut in token.cuts]
+            tokens.append(token._replace(start=token.start - shift, cuts=cuts))
+        self.text, self.tokens = "".join(parts), tokens
+
     def lexical(self, language: Language) -> Lexical:
         classes = character_classes()
         key_of = Vocabulary(classes, np.zeros(0, np.uint64), np.zeros((0, 4), np.intc)).key
+
+        def keys_of(form: str) -> list[int]:
+            return sorted({key_of(form), key_of(unicodedata.normalize("NFD", form))})
+
         by_form, by_key = defaultdict(list), defaultdict(list)
         for token in self.tokens:
             by_form[token.form].append(token)
         for form, tokens in by_form.items():
-            for key in sorted({key_of(form), key_of(unicodedata.normalize("NFD", form))}):
+            for key in keys_of(form):
                 by_key[key] += tokens
+        if any(token.contracted for token in self.tokens):
+            for form, *words in map(str.split, language.word_list("contractions")):
+                for key in keys_of(form):
+                    by_key.setdefault(key, [GoldToken(0, form, [], "\t".join(words), None, False)])
 
         entries, contractions = {}, []
         for key, tokens in by_key.items():

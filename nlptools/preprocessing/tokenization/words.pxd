@@ -24,6 +24,7 @@ cdef class WordSplitter:
     cdef Vocabulary vocabulary
     cdef Rules rules
     cdef KeyMap seams
+    cdef bint cuts_affixes
     cdef Decoder decoder
     cdef Pieces pieces
     cdef Table items
@@ -32,6 +33,8 @@ cdef class WordSplitter:
     cdef Sides* sides
     cdef Py_ssize_t cuts_room, sides_room
 
+    cdef int read(self, Pieces words, int start, int stop) except -1 nogil
+    cdef int read_plain(self, Pieces words, int start, int stop) except -1 nogil
     cdef const uint8_t* split(self, const Char* chars, int length) except NULL nogil
     cdef int find_sides(self, const Char* chars, int length) except -1 nogil
     cdef int find_candidates(self, const Char* chars, int length) except -1 nogil

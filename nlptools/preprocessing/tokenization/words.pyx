@@ -14,7 +14,10 @@ from nlptools.preprocessing.tokenization.pieces cimport (
     NO_CUT,
     PADDING,
     PUNCTUATION,
+    SPACE,
+    TOKEN_CUT,
     UNDECIDED,
+    Piece,
     fold,
     index_keys,
     is_alphabetic,
@@ -27,10 +30,14 @@ FIELDS = ("opens", "group", "place", "w", "before", "after")
 WORD_FIELDS = ("w",)
 GROUPS = (NO_CUT, UNDECIDED)
 
+# Among the seams, this says that one is an affix of letters alone: any word may then be cut.
+cpdef enum:
+    ANY_AFFIX = 0
+
 cdef enum:
     OPENS, GROUP, PLACE, W, BEFORE, AFTER
 
-cdef int CACHE_BITS = 16
+cdef int CACHE_BITS = 15
 
 
 @cython.final
@@ -42,6 +49,7 @@ cdef class WordSplitter:
 
     def __cinit__(self, Rules rules not None, seams not None, crf=None):
         self.rules, self.vocabulary, self.seams = rules, rules.vocabulary, index_keys(seams)
+        self.cuts_affixes = self.seams.get(ANY_AFFIX) >= 0
         self.decoder = Decoder(crf) if crf else None
         self.pieces, self.items = Pieces(self.vocabulary), Table(len(FIELDS))
         self.cache = <CachedChunk*>calloc(1 << CACHE_BITS, sizeof(CachedChunk))
@@ -52,6 +60,39 @@ cdef class WordSplitter:
         free(self.cache)
         free(self.cuts)
         free(self.sides)
+
+    cdef int read(self, Pieces words, int start, int stop) except -1 nogil:
+        """Add the words of the chunk at `start` of their text, and return its end."""
+        cdef int i, first = 0, end = self.read_plain(words, start, stop)
+        if end > start:
+            return end
+        while end < stop and self.vocabulary.classify(words.text[end]) != SPACE:
+            end += 1
+        cdef const uint8_t* cuts = self.split(words.text + start, end - start)
+        for i in range(1, end - start + 1):
+            if start + i == end or cuts[i] != NO_CUT:
+                words.add(start + first, start + i, cuts[first], first == 0)
+                first = i
+        return end
+
+    cdef inline int read_plain(self, Pieces words, int start, int stop) except -1 nogil:
+        """The same for most chunks: a word with no seam, and perhaps a comma or period."""
+        if self.cuts_affixes:
+            return start
+        cdef Piece* word = words.next()
+        cdef int end = self.vocabulary.describe_plain(words.text, start, stop, word)
+        if end == start or self.seams.get(word.key) >= 0:
+            return start
+        cdef bint has_mark = (end < stop and <Py_UCS4>words.text[end] in ",."
+                              and self.rules.has_lists
+                              and not self.rules.lists(words.text, start, end + 1))
+        if end + has_mark < stop and self.vocabulary.classify(words.text[end + has_mark]) != SPACE:
+            return start
+        word.cut, word.spaced = TOKEN_CUT, True
+        words.size += 1
+        if has_mark:
+            words.add(end, end + 1, TOKEN_CUT, False)
+        return end + has_mark
 
     cdef const uint8_t* split(self, const Char* chars, int length) except NULL nogil:
         """The cut before each character, valid until the next call."""
@@ -65,6 +106,7 @@ cdef class WordSplitter:
             self.decoder.decode(self.pieces.table, self.items, False)
             for item in range(self.items.size):
                 self.cuts[self.items.cells[<int>PLACE, item]] = self.decoder.label(item)
+            self.rules.balance()
         if length <= MAX_CACHED:
             cached.key = key
             memcpy(cached.cuts, self.cuts, length)
@@ -103,8 +145,8 @@ cdef class WordSplitter:
             if self.cuts[i] == UNDECIDED:
                 if is_alphabetic(kind) and is_alphabetic(previous):
                     joined = not self.is_seam(i)
-                elif kind == PUNCTUATION:  # ... and !!! are one piece
-                    joined = chars[i] == chars[i - 1] and <Py_UCS4>chars[i] in ".-!?*=_+~#/…—"
+                elif kind == PUNCTUATION:  # ... and -- are one piece
+                    joined = chars[i] == chars[i - 1] and <Py_UCS4>chars[i] in ".-*=_+~#…—"
                 else:
                     joined = kind == previous == DIGIT
                 if joined:
@@ -121,6 +163,7 @@ cdef class WordSplitter:
 
     cdef int make_items(self, const Char* chars, int length) except -1 nogil:
         cdef int end, item, start = 0
+        cdef bint after_candidate = False
         self.pieces.clear(chars)
         self.items.size = 0
         for end in range(1, length + 1):
@@ -129,13 +172,15 @@ cdef class WordSplitter:
             if self.cuts[start] == UNDECIDED:
                 item = self.items.size
                 self.items.resize(item + 1)
-                self.items.cells[<int>OPENS, item] = 1
+                self.items.cells[<int>OPENS, item] = not after_candidate
                 self.items.cells[<int>PLACE, item] = start
                 self.items.cells[<int>W, item] = self.pieces.size + PADDING
                 self.items.cells[<int>BEFORE, item] = <uint32_t>self.sides[start].before
                 self.items.cells[<int>AFTER, item] = <uint32_t>self.sides[start].after
+            after_candidate = self.cuts[start] == UNDECIDED
             self.pieces.add(start, end, self.cuts[start], False)
             start = end
+        self.pieces.look_up()
         return self.pieces.tabulate()
 
     # For training
@@ -148,7 +193,7 @@ cdef class WordSplitter:
         return self.pieces.table.rows.copy(), self.items.rows.copy()
 
     def possible_seams(self, str chunk not None):
-        """Each place between letters, with the keys of its prefix, suffix and whole word."""
+        """Each place between letters, with the keys of its prefix, its suffix and both."""
         cdef const Char[::1] chars = code_points(chunk)
         cdef int i
         self.find_sides(&chars[0], len(chunk))
