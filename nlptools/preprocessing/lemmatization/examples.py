@@ -13,6 +13,7 @@ Lexicon = dict[Tag, dict[str, str]]  # the words under each tag, commonest first
 
 GOLD_WEIGHT = 1_000_000
 BASE_TAG = 0.3  # under a tag with fewer inflected words than this, a word is its own lemma
+ENOUGH_GOLD = 300  # words under a tag, to learn its inflection from
 USUAL_TYPO = 3  # seen this often, a misspelling is a way to write the word: nt, teh
 
 
@@ -58,8 +59,11 @@ def lexicons(rows: Counter[Row]) -> list[Lexicon]:
 def irregular_words(rows: Counter[Row]) -> set[tuple[str, str]]:
     """Misspellings and abbreviations with their lemmas, which say nothing about other words."""
     marks = {"Typo=Yes", "Abbr=Yes", "Style=Expr"}
-    return {(word, lemma) for word, lemma, tag in rows
-            if tag[2] and word.lower() != lemma.lower() and not marks.isdisjoint(_features(tag))}
+    return {
+        (word, lemma)
+        for word, lemma, tag in rows
+        if tag[2] and word.lower() != lemma.lower() and not marks.isdisjoint(_features(tag))
+    }
 
 
 def _count(docs: Iterable[Document]) -> Counter[Row]:
@@ -67,11 +71,13 @@ def _count(docs: Iterable[Document]) -> Counter[Row]:
     for doc in docs:
         columns = map(doc.column, ("norm", "lemma", "upos", "xpos", "feats"))
         counts.update(zip(*columns, strict=True))
-    return Counter({
-        (word, lemma, (upos, xpos, feats)): count
-        for (word, lemma, upos, xpos, feats), count in counts.items()
-        if lemma and lemma != "_" and max(len(word), len(lemma)) <= LONGEST_WORD
-    })
+    return Counter(
+        {
+            (word, lemma, (upos, xpos, feats)): count
+            for (word, lemma, upos, xpos, feats), count in counts.items()
+            if lemma and lemma != "_" and max(len(word), len(lemma)) <= LONGEST_WORD
+        }
+    )
 
 
 def _irregular_forms(language_code: str) -> Iterator[Row]:
@@ -100,41 +106,50 @@ def _slips(rows: Counter[Row]) -> set[tuple[str, str]]:
         else:
             right.add((word.lower(), lemma))
             lemmas.add((lemma.lower(), tag[0]))
-    usual = {(word, lemma) for (word, lemma, upos), count in typos.items()
-             if count >= USUAL_TYPO and (word, upos) not in lemmas}
+    usual = {
+        (word, lemma)
+        for (word, lemma, upos), count in typos.items()
+        if count >= USUAL_TYPO and (word, upos) not in lemmas
+    }
     return {(word, lemma) for word, lemma, _ in typos} - right - usual
 
 
 def _plausible(silver: Counter[Row], gold: Counter[Row]) -> Counter[Row]:
-    """A model's lemmas, less its likely mistakes."""
+    """A model's lemmas, less its likely mistakes. Under a tag that gold data has, that leaves
+    base forms, and words whose lemma is one if the gold data is too small to teach the rules."""
+    gold_sizes = Counter(_finest(tag) for _, _, tag in gold)
     inflected = _shares(gold, lambda word, lemma: word.lower() != lemma.lower())
     capital = _shares(silver, lambda word, lemma: lemma[0].isupper())
+    base_tags = {tag for tag, share in inflected.items() if share < BASE_TAG}
     base_forms = Counter({(lemma, tag[0]): GOLD_WEIGHT for _, lemma, tag in gold})
     for (word, lemma, tag), count in silver.items():
-        if word == lemma and inflected.get(tag[:2], 1) < BASE_TAG:
+        if word == lemma and _finest(tag) in base_tags:
             base_forms[lemma, tag[0]] += count
     rows: Counter[Row] = Counter()
     for (word, lemma, tag), count in silver.items():
-        if word[0].isupper() != lemma[0].isupper() != (capital[tag[:2]] > 0.5):
+        finest = _finest(tag)
+        if word[0].isupper() != lemma[0].isupper() != (capital[finest] > 0.5):
             # The noun Liebe does not come from lieb, and its dictionary form is at hand.
             if tag[0] == "NOUN" and {"Case=Nom", "Number=Sing"} <= set(_features(tag)):
                 rows[word, word, tag] += count
-        elif tag[:2] not in inflected:  # gold data has nothing to judge it by
+        elif finest not in gold_sizes:
             rows[word, lemma, tag] += count
-        elif (
-            (word.lower() == lemma.lower()) == (inflected[tag[:2]] < BASE_TAG)
-            and base_forms[lemma, tag[0]] >= max(2, count / 10)
-            and not _is_typo(tag)
-        ):
-            rows[word, lemma, tag] += count
+        elif base_forms[lemma, tag[0]] >= max(2, count / 10) and not _is_typo(tag):
+            is_base = word.lower() == lemma.lower()
+            if is_base == (finest in base_tags) and (is_base or gold_sizes[finest] < ENOUGH_GOLD):
+                rows[word, lemma, tag] += count
     return rows
 
 
-def _shares(rows: Counter[Row], test: Callable[[str, str], bool]) -> dict[object, float]:
-    """For each pair of UPOS and XPOS, the share of its words and lemmas that pass a test."""
+def _finest(tag: Tag) -> Tag:
+    return (None, tag[1], None) if tag[1] else (tag[0], None, None)
+
+
+def _shares(rows: Counter[Row], test: Callable[[str, str], bool]) -> dict[Tag, float]:
+    """For each XPOS (else UPOS), the share of its words and lemmas that pass a test."""
     results = defaultdict(list)
     for word, lemma, tag in rows:
-        results[tag[:2]].append(test(word, lemma))
+        results[_finest(tag)].append(test(word, lemma))
     return {tag: sum(passed) / len(passed) for tag, passed in results.items()}
 
 

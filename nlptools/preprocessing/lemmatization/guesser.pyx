@@ -6,7 +6,7 @@ cimport cython
 from libc.string cimport memcpy
 
 from nlptools.core.strings cimport Char, mix
-from nlptools.preprocessing.lemmatization.spelling cimport Text, key_map, replace
+from nlptools.preprocessing.lemmatization.spelling cimport MAX_LENGTH, Text, key_map, replace
 
 cdef int VOTERS = 2  # how many of a word's tags have a say
 cdef int VOWEL_REACH = 8  # how far before the ending a vowel may change
@@ -97,11 +97,12 @@ cdef class Guesser:
         cdef int i
         for i in range(backs.size):
             score = share * backs.shares[i]
-            if score * (1 + LONGEST_EVIDENCE * LONGEST_EVIDENCE) <= best:
+            if score * (1 + evidence(LONGEST_EVIDENCE)) <= best:
                 continue
             copy(stem, &lemma)
             if self.edit_back(&lemma, &self.back.edits[backs.edits[i], 0]):
-                score *= self.familiarity(&lemma, word_class)
+                if score * (1 + evidence(lemma.length)) > best:
+                    score *= self.familiarity(&lemma, word_class)
                 if score > best:
                     best = score
                     copy(&lemma, out)
@@ -125,14 +126,22 @@ cdef class Guesser:
     cdef float familiarity(self, const Buffer* lemma, int word_class) noexcept nogil:
         """How much likelier a lemma is for being known, or for ending in a known head. A short
         one may be known by chance. Hashing from the end finds both in one pass."""
-        cdef uint64_t key = word_class + 1
-        cdef int length, head = 0
-        for length in range(1, lemma.length + 1):
-            key = mix(key, lemma.chars[lemma.length - length])
-            if (length >= SHORTEST_HEAD or length == lemma.length) and self.lemmas.get(key) >= 0:
-                head = length
-        cdef float evidence = min(head, LONGEST_EVIDENCE)
-        return 1 + evidence * evidence * (1 if head == lemma.length else HEAD_WEIGHT)
+        cdef uint64_t keys[4 * <int>MAX_LENGTH + 1]
+        cdef int length
+        keys[0] = word_class + 1
+        for length in range(lemma.length):
+            keys[length + 1] = mix(keys[length], lemma.chars[lemma.length - 1 - length])
+        if self.lemmas.get(keys[lemma.length]) >= 0:
+            return 1 + evidence(lemma.length)
+        for length in range(lemma.length - 1, SHORTEST_HEAD - 1, -1):
+            if self.lemmas.get(keys[length]) >= 0:
+                return 1 + HEAD_WEIGHT * evidence(length)
+        return 1
+
+
+cdef inline float evidence(int length) noexcept nogil:
+    length = min(length, LONGEST_EVIDENCE)
+    return length * length
 
 
 cdef inline void copy(const Buffer* source, Buffer* target) noexcept nogil:

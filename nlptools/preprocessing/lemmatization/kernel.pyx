@@ -15,6 +15,7 @@ from nlptools.preprocessing.lemmatization.spelling cimport MAX_LENGTH, Buffer, S
 
 cdef enum:
     CACHE_BITS = 16
+    RUN = 64  # words whose cache entries are fetched together
     MAX_TAIL = 13  # so that an entry has 64 bytes
 
 cdef uint32_t ANY_TAG = hash_text("")
@@ -30,6 +31,7 @@ cdef struct Cached:
 @cython.final
 cdef class LemmaKernel(Kernel):
     cdef Rules rules
+    cdef void* memory
     cdef Cached* cache
     cdef KeyMap overrides
     cdef Strings override_lemmas
@@ -41,23 +43,36 @@ cdef class LemmaKernel(Kernel):
             self.overrides.put(mix(hash_text(norm), <uint32_t>hash_text(tag)), number)
         lemmas = overrides.values()
         self.override_lemmas = Strings("".join(lemmas), [len(lemma) for lemma in lemmas])
-        self.cache = <Cached*>calloc(1 << CACHE_BITS, sizeof(Cached))
-        if self.cache == NULL:
+        self.memory = calloc((1 << CACHE_BITS) + 1, sizeof(Cached))
+        if self.memory == NULL:
             raise MemoryError()
+        self.cache = <Cached*>((<size_t>self.memory | 63) + 1)  # so no entry spans two lines
 
     def __dealloc__(self):
-        free(self.cache)
+        free(self.memory)
 
     cdef int annotate(self, Batch batch) except -1 nogil:
         cdef Sentence* sentence
-        cdef int s, i
+        cdef int s, first
         for s in range(batch.n_sentences):
             sentence = &batch.sentences[s]
-            for i in range(sentence.size):
-                prefetch(self.slot(cache_key(sentence.words[i].key, tags_of(sentence, i))))
-            for i in range(sentence.size):
-                if not (self.overrides.size and self.override(<Columns>sentence.doc, sentence, i)):
-                    self.lemmatize(<Columns>sentence.doc, &sentence.words[i], tags_of(sentence, i))
+            first = 0
+            while first < sentence.size:
+                self.annotate_run(sentence, first, min(sentence.size - first, <int>RUN))
+                first += RUN
+        return 0
+
+    cdef int annotate_run(self, Sentence* sentence, int first, int size) except -1 nogil:
+        cdef Word* words = sentence.words + first
+        cdef Tags tags[<int>RUN]
+        cdef int i
+        for i in range(size):
+            tags[i] = self.rules.relevant(tags_of(sentence, first + i))
+            prefetch(self.slot(cache_key(words[i].key, tags[i])))
+        for i in range(size):
+            if not self.overrides.size or not self.override(<Columns>sentence.doc, sentence,
+                                                            first + i):
+                self.lemmatize(<Columns>sentence.doc, &words[i], tags[i])
         return 0
 
     cdef inline Cached* slot(self, uint64_t key) noexcept nogil:

@@ -16,5 +16,6 @@ cdef class Rules:
     cdef KeyMap tags, exceptions
     cdef const int[:, ::1] tag_facts
 
+    cdef Tags relevant(self, Tags tags) noexcept nogil
     cdef void find(self, Text word, Tags tags, Buffer* out) noexcept nogil
     cdef bint look_up(self, uint64_t key, Buffer* out) noexcept nogil

@@ -29,8 +29,14 @@ cdef class Rules:
         if len(word) > MAX_LENGTH:
             return word
         PyUnicode_AsUCS4(word, chars, MAX_LENGTH, False)
-        self.find(Text(&chars[0], len(word)), hashed(upos, xpos, feats), &out)
+        self.find(Text(&chars[0], len(word)), self.relevant(hashed(upos, xpos, feats)), &out)
         return to_str(out.chars, out.length)
+
+    cdef Tags relevant(self, Tags tags) noexcept nogil:
+        """The tags less any features that nothing was learnt about, so that caches need less."""
+        if self.tags.get(tag_key(tags.upos, tags.xpos, tags.feats)) < 0:
+            tags.feats = NO_LABEL
+        return tags
 
     cdef void find(self, Text word, Tags tags, Buffer* out) noexcept nogil:
         """The word has at most MAX_LENGTH letters."""

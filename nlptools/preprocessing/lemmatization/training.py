@@ -12,10 +12,23 @@ from nlptools.core.document import Document
 from nlptools.core.errors import DataError
 from nlptools.core.parts import Arrays, pack_text
 from nlptools.preprocessing.lemmatization.edits import BackEdit, FrontEdit, find_edits
-from nlptools.preprocessing.lemmatization.examples import Lexicon, Row, Tag, count_rows, irregular_words, lexicons
+from nlptools.preprocessing.lemmatization.examples import (
+    Lexicon,
+    Row,
+    Tag,
+    count_rows,
+    irregular_words,
+    lexicons,
+)
 from nlptools.preprocessing.lemmatization.lemmatizer import Lemmatizer
 from nlptools.preprocessing.lemmatization.rules import key_of_exception, key_of_tag
-from nlptools.preprocessing.lemmatization.spelling import LONGEST_WORD, Casing, extended, folded, recased
+from nlptools.preprocessing.lemmatization.spelling import (
+    LONGEST_WORD,
+    Casing,
+    extended,
+    folded,
+    recased,
+)
 from nlptools.preprocessing.lemmatization.trees import AffixTreeBuilder
 
 Edit = TypeVar("Edit", FrontEdit, BackEdit)
@@ -60,8 +73,11 @@ class _Builder:
             word_class = self.word_classes.setdefault(upos or xpos, len(self.word_classes))
             self.classes_of_xpos.setdefault(xpos, word_class)
             lemmas[folded(lemma)[0], word_class] += count
-        known = [extended(word_class + 1, lemma[::-1])
-                 for (lemma, word_class), count in lemmas.items() if count >= LEAST_KNOWN]
+        known = [
+            extended(word_class + 1, lemma[::-1])
+            for (lemma, word_class), count in lemmas.items()
+            if count >= LEAST_KNOWN
+        ]
         self.arrays["lemma_keys"] = np.array(known, np.uint64)
 
     def learn_rules(self, lexicon: Lexicon, irregular: set[tuple[str, str]]) -> None:
@@ -79,14 +95,21 @@ class _Builder:
         backs = _recurring(back for _, back in edits.values())
         front_trees, back_trees = AffixTreeBuilder(), AffixTreeBuilder()
         for tag, own in pairs.items():
-            regular = [(pair[0], fronts[front], backs[back]) for pair in own
-                       for front, back in [edits[pair]] if front in fronts and back in backs]
+            regular = [
+                (pair[0], fronts[front], backs[back])
+                for pair in own
+                for front, back in [edits[pair]]
+                if front in fronts and back in backs
+            ]
             front_trees.add_tree(key_of_tag(*tag), [(word, edit) for word, edit, _ in regular])
             back_trees.add_tree(key_of_tag(*tag), [(word[::-1], edit) for word, _, edit in regular])
         self.arrays |= front_trees.arrays("front") | back_trees.arrays("back")
         self.arrays["front_edits"] = np.array(
-            [(inner, self._number(old), self._number(new)) for inner, old, new in fronts], np.intc).reshape(-1, 3)
-        self.arrays["back_edits"] = np.array([[*map(self._number, edit)] for edit in backs], np.intc).reshape(-1, 4)
+            [(inner, self._number(old), self._number(new)) for inner, old, new in fronts], np.intc
+        ).reshape(-1, 3)
+        self.arrays["back_edits"] = np.array(
+            [[*map(self._number, edit)] for edit in backs], np.intc
+        ).reshape(-1, 4)
 
     def learn_casings(self, lexicon: Lexicon) -> None:
         facts = [[*_usual_casings(words), self._word_class(tag)] for tag, words in lexicon.items()]
@@ -100,7 +123,10 @@ class _Builder:
             key, seen = key_of_tag(*tag), set()
             for word, lemma in words.items():
                 lower, lower_lemma = folded(word)[0], folded(lemma)[0]
-                if lower not in seen and folded(lemma_of(word, *tag)[:LONGEST_WORD])[0] != lower_lemma:
+                if (
+                    lower not in seen
+                    and folded(lemma_of(word, *tag)[:LONGEST_WORD])[0] != lower_lemma
+                ):
                     self.exceptions[key_of_exception(key, lower, False)] = self._number(lower_lemma)
                 seen.add(lower)
         lemma_of = self.lemmatizer().lemma
@@ -111,12 +137,15 @@ class _Builder:
                     self.exceptions[key_of_exception(key, word, True)] = self._number(lemma)
 
     def lemmatizer(self) -> Lemmatizer:
-        return Lemmatizer(self.arrays | {
-            "text": pack_text("".join(self.strings)),
-            "lengths": np.array([len(string) for string in self.strings], np.uint8),
-            "exception_keys": np.array(list(self.exceptions), np.uint64),
-            "exception_lemmas": np.array(list(self.exceptions.values()), np.intc),
-        })
+        return Lemmatizer(
+            self.arrays
+            | {
+                "text": pack_text("".join(self.strings)),
+                "lengths": np.array([len(string) for string in self.strings], np.uint8),
+                "exception_keys": np.array(list(self.exceptions), np.uint64),
+                "exception_lemmas": np.array(list(self.exceptions.values()), np.intc),
+            }
+        )
 
     def _number(self, string: str) -> int:
         return self.strings.setdefault(string, len(self.strings))
@@ -140,5 +169,7 @@ def _usual_casings(words: dict[str, str]) -> list[int]:
         for casing in Casing.MIXED, Casing.LOWER, Casing.TITLE:
             if (written, casing) != (Casing.MIXED, Casing.TITLE):  # inner capitals are meant
                 right[written][casing] += recased(lower, word, casing) == lemma
-    return [right[written].most_common(1)[0][0] if written in right else -1
-            for written in range(Casing.N_CASINGS)]
+    return [
+        right[written].most_common(1)[0][0] if written in right else -1
+        for written in range(Casing.N_CASINGS)
+    ]

@@ -61,8 +61,10 @@ class AffixTreeBuilder:
 
     def _run(self, shares: Shares) -> int:
         """The row where these choices start. Rounding to powers of √2 lets nodes share rows."""
-        run = tuple((edit, int(65_535 * 2 ** (round(2 * log(share, 2)) / 2)))
-                    for edit, share in shares.items())
+        run = tuple(
+            (edit, int(65_535 * 2 ** (round(2 * log(share, 2)) / 2)))
+            for edit, share in shares.items()
+        )
         if run not in self.runs:
             self.runs[run] = len(self.choices)
             self.choices += [*run, (0, 0)]

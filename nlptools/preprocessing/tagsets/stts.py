@@ -51,9 +51,9 @@ def stts_to_ud(
             return "DET"
         case "PIAT" if relation == "advmod":
             return "ADV"
-        case "APPR" | "ADV" if relation == "cc":
+        case "APPR" if relation == "cc":
             return "CCONJ"
-        case "ADV" | "KON" | "NE" | "FM" if relation == "case":
+        case "KON" | "NE" | "FM" if relation == "case":
             return "ADP"
         case "KOKOM" if relation == "case" and word == "als":
             return "ADP"

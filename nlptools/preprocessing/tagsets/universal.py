@@ -2,8 +2,13 @@
 
 from collections.abc import Mapping
 
-UPOS_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+UPOS_TAGS = word_set(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 )
 
 
@@ -11,10 +16,6 @@ def tag_table(**tags_by_upos: str) -> dict[str, str]:
     """A table from tags to UPOS, in which a UD tag maps to itself."""
     table = {upos: upos for upos in UPOS_TAGS}
     return table | {tag: upos for upos, tags in tags_by_upos.items() for tag in tags.split()}
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 def look_up(table: Mapping[str, str], tag: str) -> str:
