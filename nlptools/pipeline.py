@@ -110,8 +110,13 @@ def _size(item: object) -> int:
         return len(item)
     if isinstance(item, Document):
         return len(item.text)
-    hint = {bytes: ": decode it first", list: ": use pipe() for many texts, or words= for words"}
-    raise TypeError(f"expected text or a Document, not {type(item).__name__}" + hint.get(type(item), ""))
+    hint: dict[type, str] = {
+        bytes: ": decode it first",
+        list: ": use pipe() for many texts, or words= for words",
+    }
+    raise TypeError(
+        f"expected text or a Document, not {type(item).__name__}" + hint.get(type(item), "")
+    )
 
 
 def load(

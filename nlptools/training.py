@@ -61,7 +61,9 @@ def train(
     if "sentencize" in steps:
         trained["tokenizer"] = _tokenizer(gold, start, seed, progress)
     if "lemmatization" in steps:
-        trained["lemmatizer"] = train_lemmatizer(*teaching("lemmatization"), progress=progress)
+        trained["lemmatizer"] = train_lemmatizer(
+            *teaching("lemmatization"), progress=progress, language_code=start.language.code
+        )
     if "pos" in steps:
         trained["tagger"] = train_tagger(*teaching("pos"), start.lexicon, seed, progress)
     if "parse" in steps:
@@ -104,7 +106,9 @@ def _teaching(step: str, docs: Sequence[Document]) -> list[Document]:
     return [doc for doc in docs if any(any(doc.column(name)) for name in TAUGHT_BY[step])]
 
 
-def _steps_to_train(pipeline: Iterable[str] | None, gold: list[Document], start: Model) -> list[str]:
+def _steps_to_train(
+    pipeline: Iterable[str] | None, gold: list[Document], start: Model
+) -> list[str]:
     taught = ["sentencize", *(step for step in TAUGHT_BY if _teaching(step, gold))]
     if isinstance(pipeline, str):
         raise TypeError(f"pipeline must be a list of steps, such as [{pipeline!r}]")

@@ -13,7 +13,9 @@ from nlptools.learning.templates import Templates
 from nlptools.learning.weights import HashedWeights, table_size
 
 BITS = 10
-TEMPLATES = Templates(["a(w)", "a(w-1) a(w)", "a(w+1) opens a(w) a(w+2)", "bias"], ["a"], [*FIELDS, "w"])
+TEMPLATES = Templates(
+    ["a(w)", "a(w-1) a(w)", "a(w+1) opens a(w) a(w+2)", "bias"], ["a"], [*FIELDS, "w"]
+)
 
 
 @pytest.fixture(params=[True, False], ids=["vector", "portable"])
@@ -95,7 +97,7 @@ def test_shortcuts_are_only_for_frequent_keys_with_one_label():
     sure, mixed, rare = 1 << 31, 1 << 30, 1 << 29
     keys = np.array([sure] * 100 + [mixed] * 100 + [rare] * 3, np.uint32)
     labels = np.array([4] * 100 + [1] * 95 + [2] * 5 + [3] * 3, np.intc)
-    slots = Shortcuts.learn(keys, labels, np.ones(len(keys)), 0.01).array
+    slots = Shortcuts.learn(keys[None], labels, np.ones(len(keys)), 0.01).array[0]
     assert slots[slots[:, 1] > 0].tolist() == [[sure, 4 + 1]]
 
 

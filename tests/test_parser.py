@@ -21,7 +21,9 @@ def heads_of(sentence):
 def tree_document(heads, name, relations):
     words = [f"{name}-{i}" for i in range(len(heads))]
     own = [i if head < 0 else head for i, head in enumerate(heads)]
-    return Document.from_words([words], head=own, deprel=relations, upos=["X"] * len(heads), xpos=words)
+    return Document.from_words(
+        [words], head=own, deprel=relations, upos=["X"] * len(heads), xpos=words
+    )
 
 
 def parsed(parser, docs, beam=8):
@@ -39,7 +41,9 @@ def test_lifting_leaves_no_crossing_and_restoring_undoes_single_lifts(seed):
     assert (lifted == heads) == (not has_crossing_arcs(heads))
     assert all(new in [*ancestors(heads, word), -1] for word, new in enumerate(lifted))
     relations = [f"r{word}" for word in range(len(heads))]
-    wanted = [None if old == new else relations[old] for old, new in zip(heads, lifted, strict=True)]
+    wanted = [
+        None if old == new else relations[old] for old, new in zip(heads, lifted, strict=True)
+    ]
     back = restored(lifted, relations, wanted)
     assert all(back.index(-1) in [word, *ancestors(back, word)] for word in range(len(back)))
     if len(wanted) - wanted.count(None) <= 1:

@@ -15,22 +15,28 @@ TEXTS = [f"Crate {n} wasn't sent to Oslo. " + "Who signed for it? " * (n % 5) fo
 
 
 def test_the_tutorial_example():
-    import NLPTools
     from NLPTools.preprocessing.tagging import AbstractTagger
+
+    import NLPTools
 
     text = "Peter is a funny person, he always eats cabbages with sugar."
     [sentence] = NLPTools.process(text, pipeline=["sentencize", "pos"]).sentences
     tags = [token.PoS for token in sentence.tokens]
-    assert tags == [None, *"NNP VBZ DT JJ NN , PRP RB VBZ NNS IN NN .".split(), None]
+    assert " ".join(map(str, tags)) == "None NNP VBZ DT JJ NN , PRP RB VBZ NNS IN NN . None"
     assert (NLPTools, AbstractTagger) == (nlptools, nlptools.preprocessing.tagging.AbstractTagger)
 
 
 def test_steps_bring_their_needs_in_order(english):
-    assert nlptools.load("en", ["parse", "stemming"]).steps == ["sentencize", "pos", "stemming", "parse"]
+    assert nlptools.load("en", ["parse", "stemming"]).steps == [
+        "sentencize",
+        "pos",
+        "stemming",
+        "parse",
+    ]
     assert english.steps == ["sentencize", "pos", "lemmatization", "parse", "ner"]
     word = nlptools.process("Ponies ran.", ["stemming"])[0]
     assert (word.stem, word.get(), word.upos, word.head) == ("poni", "poni", None, None)
-    with pytest.raises(ValueError, match="'tag'.*sentencize, pos, lemmatization"):
+    with pytest.raises(ValueError, match=r"'tag'.*sentencize, pos, lemmatization"):
         nlptools.process("Hi", ["tag"])
     with pytest.raises(TypeError, match="list"):
         nlptools.process("Hi", "pos")
@@ -60,7 +66,11 @@ def test_only_what_the_steps_use_is_loaded():
 
 
 def test_given_words_and_documents_are_kept(english):
-    assert english(words=[["Ice cream", "isn't"], ["free."]]).column("text") == ["Ice cream", "isn't", "free."]
+    assert english(words=[["Ice cream", "isn't"], ["free."]]).column("text") == [
+        "Ice cream",
+        "isn't",
+        "free.",
+    ]
     doc = nlptools.process("Dogs bark.", ["sentencize"])
     word = doc[0]
     assert english(doc) is doc

@@ -83,7 +83,9 @@ def test_one_kind_of_tag_is_enough_to_parse(tagger):
 
 
 def test_a_mapped_upos_is_refined_after_parsing():
-    doc = nlptools.process("She has a fence.", [Lookup("xpos", "PRP VBZ DT NN ."), "parse"], force_ud=True)
+    doc = nlptools.process(
+        "She has a fence.", [Lookup("xpos", "PRP VBZ DT NN ."), "parse"], force_ud=True
+    )
     assert [word.PoS for word in doc] == ["PRON", "VERB", "DET", "NOUN", "PUNCT"]
 
 
@@ -100,3 +102,9 @@ def test_our_own_tagger_as_an_object():
     for word, marginals in zip(doc, tagger.marginals(doc.sentences[0]), strict=True):
         assert sum(marginals.values()) == pytest.approx(1)
         assert marginals[word.upos] >= word.tag_probability - 1e-6
+
+
+def test_affixes_of_short_words_stay_inside_the_word():
+    [features] = sentence_features(["Ox"])
+    assert [features[f"suffix{n}(w)"] for n in (1, 2, 3, 4)] == ["x", "ox", "ox", "ox"]
+    assert (features["prefix3(w)"], features["lower(w+1)"]) == ("ox", "")

@@ -61,7 +61,7 @@ def test_a_tagger_alone_from_tagged_text(tmp_path):
     nlp = nlptools.train(path)
     assert nlp.steps == ["sentencize", "pos"]
     assert [word.PoS for word in nlp("The dog sleeps.")] == ["DT", "NN", "VBZ", "."]
-    with pytest.raises(DataError, match="parse.*DEPREL"):
+    with pytest.raises(DataError, match=r"parse.*DEPREL"):
         nlptools.train(path, pipeline=["parse"])
     with pytest.raises(ModelError, match="no parse step"):
         nlp.with_steps(["parse"])
@@ -84,7 +84,11 @@ def test_empty_training_data(tmp_path):
 @pytest.mark.parametrize("name", ["model.json", "tagger.safetensors", "parser.safetensors"])
 @pytest.mark.parametrize(
     "damage",
-    [lambda data: data[: len(data) // 2], lambda data: data[:-9] + b"?" + data[-8:], lambda _: b"[]"],
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:-9] + b"?" + data[-8:],
+        lambda _: b"[]",
+    ],
 )
 def test_a_damaged_file_is_named(saved, name, damage):
     (saved / name).write_bytes(damage((saved / name).read_bytes()))

@@ -63,8 +63,8 @@ class Document(Columns):
 
     def char_span(self, start: int, end: int, label: str | None = None) -> Span:
         """The words from one code point of the text up to another."""
-        first = bisect_left(self, start, key=lambda word: word.start)  # type: ignore[call-overload]
-        stop = bisect_right(self, end, key=lambda word: word.end)  # type: ignore[call-overload]
+        first = bisect_left(self, start, key=lambda word: word.start)
+        stop = bisect_right(self, end, key=lambda word: word.end)
         if first >= stop or (self[first].start, self[stop - 1].end) != (start, end):
             raise ValueError(
                 f"the span {start}-{end}, {self.text[start:end]!r}, does not start and end "

@@ -43,6 +43,8 @@ class Crf:
         side = len(self.transitions)
         if not (side and self.transitions.shape == (side, side) and self.margin > 0):
             raise ValueError("the transitions must be square, and the margin positive")
+        if len(self.shortcuts.array) > len(templates):
+            raise ValueError("there are shortcuts for more templates than the model has")
         if not np.abs(self.transitions).max() <= MAX_TRANSITION:
             raise ValueError(f"a transition weight is beyond ±{MAX_TRANSITION}")
         self.potentials = np.exp(self.transitions)

@@ -29,7 +29,8 @@ class CrfOptions:
     dropout: float = 0.2
     cost: float = 0.0  # the gold label must win by this much (Gimpel and Smith 2010)
     margin: float = 7.0  # for pruning
-    tolerance: float = 0.0  # for shortcuts by the first template: see Shortcuts.learn
+    tolerance: float = 0.0  # the share of mistakes that a shortcut may make; 0 for no shortcuts
+    shortcut_templates: int = 1  # the first so many may give shortcuts
     seed: int = 0
 
 
@@ -60,9 +61,19 @@ def train_crf(
     steps = _steps(opens)
     longest = np.diff(steps).max(initial=1)
     n_gold = items.size if n_gold is None else n_gold
-    shortcuts = _shortcuts(templates, words, items, labels, n_gold, options.tolerance)
+    shortcuts = _shortcuts(templates, words, items, labels, n_gold, options)
     descent = GradientDescent(
-        templates, groups, words, items, labels, weights, transitions, shortcuts, bits, longest, options
+        templates,
+        groups,
+        words,
+        items,
+        labels,
+        weights,
+        transitions,
+        shortcuts,
+        bits,
+        longest,
+        options,
     )
 
     gold_steps = int((steps[:, 0] < n_gold).sum())
@@ -73,7 +84,7 @@ def train_crf(
             weight_sum += weights
             transition_sum += transitions
             taken += 1
-    weights, transitions = weight_sum / max(1, taken), transition_sum / max(1, taken)
+    weights[:], transitions[:] = weight_sum / max(1, taken), transition_sum / max(1, taken)
 
     scale = float(max(np.abs(weights).max(), 1) / 127)
     hashed = HashedWeights(np.rint(weights / scale).astype(np.int8), bits, scale, n_labels)
@@ -87,13 +98,16 @@ def _shortcuts(
     items: Table,
     labels: NDArray[np.intc],
     n_gold: int,
-    tolerance: float,
+    options: CrfOptions,
 ) -> Shortcuts:
-    if not tolerance:
+    if not options.tolerance:
         return Shortcuts()
-    first = Templates(templates.names[:1], templates.attributes, templates.fields)
+    names = templates.names[: options.shortcut_templates]
+    keys = Extractor(Templates(names, templates.attributes, templates.fields)).features(
+        words, items
+    )
     weights = np.where(np.arange(items.size) < n_gold, GOLD_WEIGHT, 1)
-    return Shortcuts.learn(Extractor(first).features(words, items)[0], labels, weights, tolerance)
+    return Shortcuts.learn(keys, labels, weights, options.tolerance)
 
 
 def _steps(opens: NDArray[np.uint32]) -> NDArray[np.intc]:

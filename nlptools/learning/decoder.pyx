@@ -34,7 +34,7 @@ cdef class Decoder:
                 self.extractor.extract(words, items, item, min(<int>BLOCK, items.size - item))
             group = items.cells[<int>GROUP, item]
             keys = &self.extractor.keys[0, item % BLOCK]
-            settled = self.shortcuts.label(keys[0], self.groups[group], self.groups[group + 1])
+            settled = self.shortcuts.label(keys, self.groups[group], self.groups[group + 1])
             if settled >= 0:
                 self.lattice.add(NULL, settled, 1, self.margin, -1)
             else:

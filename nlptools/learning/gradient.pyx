@@ -71,7 +71,7 @@ cdef class GradientDescent:
                 self.extractor.extract(self.words, self.items, first + i,
                                        min(<int>BLOCK, stop - first - i))
             group, n = self.items.cells[<int>GROUP, first + i], 0
-            self.settled[i] = self.shortcuts.label(self.extractor.keys[0, i % BLOCK],
+            self.settled[i] = self.shortcuts.label(&self.extractor.keys[0, i % BLOCK],
                                                    self.groups[group], self.groups[group + 1])
             for k in range(self.extractor.n_templates if self.settled[i] < 0 else 0):
                 self.kept[i, n] = self.extractor.keys[k, i % BLOCK]

@@ -69,6 +69,9 @@ cdef class Lattice:
         for node in range(starts[first], starts[first + 1]):
             nodes[node].path = nodes[node].emission
         for item in range(first + 1, stop):
+            if starts[item + 1] - starts[item - 1] == 2:  # no choice here or before
+                nodes[starts[item]].path, nodes[starts[item]].back = 0, starts[item - 1]
+                continue
             for node in range(starts[item], starts[item + 1]):
                 top, back = -INFINITY, starts[item - 1]
                 for before in range(starts[item - 1], starts[item]):
@@ -102,6 +105,9 @@ cdef class Lattice:
         cdef float top
         cdef double total, incoming, outgoing
         for item in range(first, stop):
+            if item > first and starts[item + 1] - starts[item - 1] == 2 and self.potentials is not None:
+                nodes[starts[item]].forward = 1
+                continue
             top, total = -INFINITY, 0
             for node in range(starts[item], starts[item + 1]):
                 top = max(top, nodes[node].emission)
@@ -121,6 +127,9 @@ cdef class Lattice:
                 nodes[node].potential *= total
 
         for item in range(stop - 1, first - 1, -1):
+            if starts[item + 1] - starts[item] == 1:
+                nodes[starts[item]].backward = 1
+                continue
             for node in range(starts[item], starts[item + 1]):
                 outgoing = item == stop - 1
                 if item < stop - 1:

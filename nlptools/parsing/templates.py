@@ -48,7 +48,8 @@ MOVE_TEMPLATES = split_templates("""
 
 # For the labels. The fields are arcs.ARC_FIELDS.
 LABEL_TEMPLATES = split_templates("""
-    lower(w) tag(w) upos(h) side, lower(w) side, lower(h) upos(w) side, tag(w) tag(h) side
+    lower(w) tag(w) upos(h) side, tag(w) tag(h) distance w_lefts
+    lower(w) side, lower(h) upos(w) side, tag(w) tag(h) side
     lower(w) lower(h), upos(w) upos(h) distance, suffix3(w) upos(w) side, shape(w) shape(h) side
     feats(w) upos(h) side, feats(h) upos(w) case(w) side, agreement(w) agreement(h) case(w) side
     lower(wm) upos(w) upos(h) side, lower(wm) lower(h), lower(wm) lower(w)

@@ -33,18 +33,20 @@ RARE_LIFT = 1 / 20_000  # of all words, and so do these
 @dataclass(frozen=True)
 class SearchOptions:
     passes: int = 16
-    bits: int = 21  # the table has at most 2**bits rows, of four bytes
+    bits: int = 20  # the table has at most 2**bits rows, of four bytes
     beam: int = 8
-    cost: int = 40  # the head start of a wrong arc; this and the margins count in updates
-    training_margin: int = 400
-    margin: int = 200
-    dropout: float = 0.15
+    cost: int = 20  # the head start of a wrong arc; this and the margins count in updates
+    training_margin: int = 280
+    margin: int = 160
+    dropout: float = 0.08
     greedy_share: float = 0.1
     seed: int = 0
 
 
 SEARCH_OPTIONS = SearchOptions()
-LABEL_OPTIONS = CrfOptions(passes=4, bits=20, margin=5.0, cost=1.0, tolerance=0.004)
+LABEL_OPTIONS = CrfOptions(
+    passes=4, bits=20, margin=5.0, cost=1.0, tolerance=0.004, shortcut_templates=2
+)
 
 
 def train_parser(

@@ -68,10 +68,12 @@ def _key(feature: str) -> tuple[int, int]:
     """The template and the key that the kernels compute for a feature such as 'suffix2(w):ed'."""
     name, _, value = feature.partition(":")
     if name not in TEMPLATES.names:
-        raise ValueError(f"cannot compile the feature {feature!r}: it is not from sentence_features")
+        raise ValueError(f"cannot compile {feature!r}: it is not from sentence_features")
     template = TEMPLATES.names.index(name)
     atoms = [
-        hash_text(text.replace("␣", " ")) if text and atom.attribute < len(SPELLED) else int(text or 0)
+        hash_text(text.replace("␣", " "))
+        if text and atom.attribute < len(SPELLED)
+        else int(text or 0)
         for atom, text in zip(TEMPLATES.parts[template], value.split(" "), strict=True)
     ]
     return template, reduce(extended_key, atoms, int(TEMPLATES.table[template, 0]))

@@ -28,7 +28,11 @@ class Tagger:
     """
 
     def __init__(
-        self, analyses: Iterable[Sequence[str | None]], tag_crf: Crf, revision_crf: Crf | None = None, feature_crf: Crf | None = None
+        self,
+        analyses: Iterable[Sequence[str | None]],
+        tag_crf: Crf,
+        revision_crf: Crf | None = None,
+        feature_crf: Crf | None = None,
     ) -> None:
         self.analyses = [Analysis(*analysis) for analysis in analyses]
         self.tag_crf, self.revision_crf, self.feature_crf = tag_crf, revision_crf, feature_crf

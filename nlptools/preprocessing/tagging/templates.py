@@ -4,7 +4,8 @@ from nlptools.learning.templates import split_templates
 
 # For the tag: UPOS and XPOS as one label. `w` is the word itself.
 TAG_TEMPLATES = split_templates("""
-    form(w), lower(w), shape(w) style(w), shape(w) length(w)
+    form(w), brown(w) suffix2(w) shape(w) casing(w), lower(w), shape(w) length(w)
+    shape(w) style(w)
     suffix1(w), suffix2(w), suffix3(w), suffix4(w), prefix2(w), prefix3(w)
     lower(w-1), lower(w+1), lower(w-2), lower(w+2), suffix2(w-1), suffix3(w+1)
     lower(w-1) lower(w), lower(w) lower(w+1), lower(w) style(w) shape(w)
@@ -37,9 +38,10 @@ REVISION_TEMPLATES = split_templates("""
 
 # For the features, once the tags are final. Agreement and government reach past the neighbours.
 FEATURE_TEMPLATES = split_templates("""
-    lower(w) group, suffix1(w), suffix2(w), suffix3(w), suffix5(w), brown(w), fine_class(w)
+    lower(w) group, suffix2(w) shape(w) group, suffix1(w), suffix3(w), suffix5(w), brown(w), fine_class(w)
     lower(w-1), lower(w+1), lower(w-2), lower(w-1) lower(w), suffix2(w-1) suffix2(w)
-    tag(w-2) tag(w-1), tag(w-1) tag(w+1), tag(w+1) tag(w+2), lower(w) tag(w-1) tag(w+1)
+    tag(w-2) tag(w-1), tag(w-1) tag(w+1), tag(w+1) tag(w+2)
+    lower(w) tag(w-1) tag(w+1)
     lower(nominal) tag(w-1), tag(nominal) tag(verb) tag(w-1), lower(pronoun) tag(nominal)
     lower(adposition), lower(adposition) lower(verb), lower(adposition) lower(next_verb)
     lower(verb) tag(w-1), lower(verb) tag(adposition) tag(nominal), suffix2(next_verb) tag(verb)

@@ -63,7 +63,9 @@ class UserTags:
                 word.tag_probability = probability
 
 
-def _closest(given: Analysis, guess: Sequence[str], known: Sequence[Analysis]) -> Sequence[str | None]:
+def _closest(
+    given: Analysis, guess: Sequence[str], known: Sequence[Analysis]
+) -> Sequence[str | None]:
     if all(tag in (None, guessed) for tag, guessed in zip(given, guess, strict=True)):
         return guess
     return max(

@@ -8,6 +8,7 @@ from nlptools.core.span import Sentence
 from nlptools.engine.batch import Batch
 from nlptools.engine.kernel import run_kernels
 from nlptools.formats.model_files import ModelFolder, find_model
+from nlptools.formats.tagged_text import UD_TAGS
 from nlptools.learning.decoder import Decoder
 from nlptools.lexicon.lexicon import Lexicon
 from nlptools.preprocessing.tagging.feature_dicts import (
@@ -17,10 +18,6 @@ from nlptools.preprocessing.tagging.feature_dicts import (
 )
 from nlptools.preprocessing.tagging.interface import AbstractTagger
 from nlptools.preprocessing.tagging.tagger import Analysis, Tagger
-
-UD_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
-)
 
 
 class TaggerWrapper(AbstractTagger):
