@@ -38,7 +38,7 @@ def train_entities(
     if not 0 <= seed < 2**32:
         raise ValueError(f"the seed must be from 0 to {2**32 - 1}")
     base = base if isinstance(base, Pipeline) else load(base, ["sentencize"])
-    tokenizer, tagger = base.with_steps(["sentencize"]), base.with_steps(["pos"])
+    tokenizer = base.with_steps(["sentencize"])
     # A fault in `dev` should not come to light after training.
     held_out = None if dev is None else _read(dev, tokenizer, encoding)
     gold, extra = _read(train_paths, tokenizer, encoding), _read(silver, tokenizer, encoding)

@@ -34,7 +34,7 @@ cdef class RecognizerKernel(Kernel):
 
     cdef int annotate(self, Batch batch) except -1 nogil:
         cdef int s
-        batch.need_tags()
+        batch.need_attributes()
         self.context.describe(batch)
         self.decoder.decode(batch.words, self.context.items, True)
         for s in range(batch.n_sentences):

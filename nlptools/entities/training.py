@@ -23,7 +23,7 @@ from nlptools.learning.features import Table
 from nlptools.learning.templates import Templates
 from nlptools.lexicon.lexicon import Lexicon
 
-OPTIONS = CrfOptions(passes=18, bits=21, cost=1.0, tolerance=0.001)
+OPTIONS = CrfOptions(passes=12, bits=21, cost=1.0, margin=5.0, tolerance=0.008)
 MAX_TYPES = 255
 FOLDS = 8
 FOLD_RUN = 20_000  # words: the mentions in one article should fall in one fold
@@ -43,6 +43,9 @@ def train_recognizer(
     types, mentions = _mentions(docs)
     batch = Batch(lexicon).load(docs)
     items, names = _held_out_items(batch, mentions)
+    # Learning each word apart leaves few candidates a word, so it trains and runs several times
+    # faster than learning chains. The transitions come from the rules of BILOU.
+    items.rows[ENTITY_FIELDS.index("opens")] = 1
     crf = train_crf(
         Templates(usable(ENTITY_TEMPLATES, lexicon), ATTRIBUTES, ENTITY_FIELDS),
         [0, 1 + Position.N_POSITIONS * len(types)],

@@ -26,7 +26,9 @@ def read_bio(path: PathLike, encoding: str = "utf-8-sig") -> list[Document]:
     uncommented = [(number, row) for number, row in rows if not (row and row[0].startswith("#"))]
     sentences = _sentences(uncommented)
     numbered = bool(sentences) and all(
-        len(row) > 2 and row[0] == str(i) for lines in sentences for i, (_, row) in enumerate(lines, 1)
+        len(row) > 2 and row[0] == str(i)
+        for lines in sentences
+        for i, (_, row) in enumerate(lines, 1)
     )
     sentences = sentences if numbered else _sentences(rows)
     if not sentences:
