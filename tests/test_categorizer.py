@@ -57,10 +57,10 @@ def test_scanner_agrees_with_regular_expressions():
         expected = {"word": map(str.lower, words), "characters": grams, "shape": shapes}
         for kind, names in expected.items():
             assert {name: n for (k, name), n in found.items() if k == kind} == Counter(names)
-        stems = [word.lower()[:5] for word in words]
-        pairs = [sorted([a, b]) for i, a in enumerate(stems) for b in stems[i + 1 : i + 6]]
+        stems = [word.lower()[:4] for word in words]
+        pairs = [sorted([a, b]) for i, a in enumerate(stems) for b in stems[i + 1 : i + 9]]
         ours = [
-            sorted(word[:5] for word in name.split(" + "))
+            sorted(word[:4] for word in name.split(" + "))
             for (kind, name), n in found.items()
             for _ in range(n * (kind == "pair"))
         ]
@@ -70,6 +70,10 @@ def test_scanner_agrees_with_regular_expressions():
 def test_accents_and_vowel_signs_stay_in_their_word():
     assert Scanner().count("gru\u0308n") == Scanner().count("grün")
     assert ("word", "हिंदी") in Scanner().count("यह हिंदी है")
+
+
+def test_typography_makes_no_difference():
+    assert Scanner().count("I’m\xa0“in”\r\n") == Scanner().count('I\'m "in"')
 
 
 def test_values_are_tf_idf_and_scores_their_products():

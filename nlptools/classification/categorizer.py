@@ -39,7 +39,7 @@ class TextCategorizer:
     Threads may share a categorizer as long as none of them trains it.
     """
 
-    def __init__(self, multi_label: bool = False, *, passes: int = 20, seed: int = 0) -> None:
+    def __init__(self, multi_label: bool = False, *, passes: int = training.PASSES, seed: int = 0) -> None:
         if passes < 1:
             raise ValueError(f"passes must be at least 1, not {passes}")
         self.multi_label, self.passes, self.seed = bool(multi_label), int(passes), int(seed)

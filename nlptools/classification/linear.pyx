@@ -12,7 +12,6 @@ from libc.stdlib cimport free
 
 from nlptools.core.memory cimport reserve
 from nlptools.learning.random cimport chance
-from nlptools.learning.simd cimport prefetch
 
 cdef double NEGLIGIBLE = 0.003  # most labels have a smaller gradient, and are left alone
 
@@ -58,12 +57,14 @@ cdef class Vectors:
         cdef Term* kept = <Term*>&memory[0]
         cdef Py_ssize_t[::1] wrong = np.empty(n_labels, np.intp)
         cdef Term term
+        # The first term is the bias, which learns the prior only if it is never dropped.
+        # On held-out texts that helps with yes or no, and harms a choice among many.
+        cdef bint keep_bias = multi_label or n_labels == 2
         with nogil:
             for i in range(rows.shape[0]):
                 row = rows[i]
-                # The first term is the bias. Were it dropped, it could not learn the prior.
                 first, stop = self.starts[row], self.starts[row + 1]
-                n_kept = first < stop
+                n_kept = keep_bias and first < stop
                 kept[0] = self.terms[first]
                 for term in self.terms[first + n_kept:stop]:
                     kept[n_kept] = Term(term.feature, term.value / (1 - dropout))
@@ -95,17 +96,22 @@ cdef class Vectors:
 
 cdef void score(const Term* terms, Py_ssize_t n_terms, const float* weights, Py_ssize_t n_labels,
                 float* scores) noexcept nogil:
-    cdef Term term
-    cdef const float* row
-    cdef Py_ssize_t label
+    cdef Term a, b, c, d
+    cdef Py_ssize_t i, label, odd = n_terms % 4
     for label in range(n_labels):
         scores[label] = 0
-    for term in terms[:n_terms]:
-        prefetch(weights + term.feature * n_labels)
-    for term in terms[:n_terms]:
-        row = weights + term.feature * n_labels
+    for a in terms[:odd]:
         for label in range(n_labels):
-            scores[label] += term.value * row[label]
+            scores[label] += a.value * weights[a.feature * n_labels + label]
+    for i in range(odd, n_terms, 4):  # four rows at a time wait for memory together
+        a, b, c, d = terms[i], terms[i + 1], terms[i + 2], terms[i + 3]
+        for label in range(n_labels):
+            scores[label] += (
+                a.value * weights[a.feature * n_labels + label]
+                + b.value * weights[b.feature * n_labels + label]
+                + c.value * weights[c.feature * n_labels + label]
+                + d.value * weights[d.feature * n_labels + label]
+            )
 
 
 cdef void softmax_errors(float* scores, const uint8_t* gold, Py_ssize_t n_labels,

@@ -25,8 +25,8 @@ KIND_NAMES = ("bias", "word", "pair", "characters", "shape", "length")
 
 cdef enum:
     LONGEST_NGRAM = 5
-    WINDOW = 5  # a word is paired with this many before it,
-    STEM = 5  # and only the first letters of each count
+    WINDOW = 8  # a word is paired with this many before it,
+    STEM = 4  # and only the first letters of each count
 
 
 @cython.final
@@ -46,7 +46,7 @@ cdef class Scanner:
         self.read(text)
         self.n_ngrams = 0
         self.places = KeyMap.__new__(KeyMap)
-        self.places.resize(1024)
+        self.places.resize(2048)
         self.add(BIAS, 0, 0, 0)
         self.add(LENGTH, <int>(2 * log2(self.n_chars)), 0, 0)
         self.find_words()
@@ -63,6 +63,10 @@ cdef class Scanner:
         for char in text:
             if is_space(char):
                 char = " "
+            elif char in "‘’":
+                char = "'"
+            elif char in "“”„":
+                char = '"'
             if char != " " or n == 0 or self.chars[n - 1] != u" ":
                 self.chars[n] = char
                 n += 1

@@ -12,10 +12,11 @@ from nlptools.learning.schedule import schedule
 
 Weights = NDArray[np.float32]
 
-RATE = 3.0  # at first; it falls to zero
+RATE = 1.5  # at first; it falls to zero
 UPDATE_RATE = 2.0  # for minibatches, whose end is not known
-MARGIN = 9.0
-DROPOUT = 0.65
+MARGIN = 10.0
+DROPOUT = 0.7
+PASSES = 30
 MAX_FEATURES = 1_000_000
 MAX_WEIGHTS = 2**25
 MAX_CANDIDATES = 8_000_000  # features that are counted, of which the most frequent stay

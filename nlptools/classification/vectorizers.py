@@ -120,7 +120,8 @@ class BagOfWords(base.TransformerMixin, base.BaseEstimator):  # type: ignore[nam
     def _words(self, doc: Document, own_stop_words: set[str]) -> list[str]:
         stop_words: Collection[str] = own_stop_words
         if self.stop_words is True:
-            stop_words = (doc.model or process("", ["sentencize"], self.lang).model).language.stop_words
+            model = doc.model or process("", ["sentencize"], self.lang).model
+            stop_words = model.language.stop_words
         kept = []
         columns = doc.column("norm"), self._forms(doc), doc.column("upos"), doc.column("xpos")
         for word, form, upos, xpos in zip(*columns, strict=True):

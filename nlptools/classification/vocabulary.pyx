@@ -15,7 +15,7 @@ from nlptools.core.strings cimport KeyMap
 
 # The length of each kind's part of a vector, so that the many character n-grams do not drown
 # the few words. In the order of `Kind`: bias, word, pair, characters, shape, length.
-cdef double[6] KIND_LENGTHS = [0.1, 0.32, 0.4, 0.8, 0.38, 0.12]
+cdef double[6] KIND_LENGTHS = [0.1, 0.35, 0.5, 0.7, 0.33, 0.1]
 
 cdef struct Feature:
     uint64_t key

@@ -13,6 +13,7 @@ import click
 
 from nlptools.classification import metrics
 from nlptools.classification.categorizer import BATCH, TextCategorizer, check_target
+from nlptools.classification.training import PASSES
 from nlptools.cli import options
 from nlptools.formats.files import STANDARD_STREAM, read_lines, writing
 from nlptools.formats.tables import TABLE_SUFFIXES, TableReader, has_suffix
@@ -76,7 +77,7 @@ def command() -> None:
 @click.argument("file", type=options.INPUT_FILE)
 @click.option("--out", metavar="DIR", required=True, help="The folder to save the model to.")
 @click.option("--multi-label", is_flag=True, help="A text has any number of labels, as in a,b.")
-@click.option("--passes", type=click.IntRange(min=1), default=20, show_default=True)
+@click.option("--passes", type=click.IntRange(min=1), default=PASSES, show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @_table_options
 def train(
