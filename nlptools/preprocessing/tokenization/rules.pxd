@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t
 
 from nlptools.core.strings cimport Char, KeyMap
-from nlptools.preprocessing.tokenization.pieces cimport Vocabulary
+from nlptools.preprocessing.tokenization.pieces cimport SPACE, Vocabulary, fold
 
 
 # The lists that a string is in: the bits of its value in `Rules.listed`.
@@ -27,8 +27,6 @@ cdef class Rules:
 
     cdef int lists(self, const Char* text, int start, int end) noexcept nogil
     cdef void apply(self, const Char* chars, int length, uint8_t* cuts) noexcept nogil
-    cdef uint8_t kind(self, int i) noexcept nogil
-    cdef bint reads(self, int i, const char* text) noexcept nogil
     cdef void protect(self, int start, int end) noexcept nogil
     cdef void mark_characters(self) noexcept nogil
     cdef void protect_addresses(self) noexcept nogil
@@ -42,3 +40,12 @@ cdef class Rules:
     cdef int clitic_end(self, int start) noexcept nogil
     cdef int acronym_end(self, int start) noexcept nogil
     cdef int listed_end(self, int start) noexcept nogil
+
+    cdef inline uint8_t kind(self, int i) noexcept nogil:
+        return self.vocabulary.classify(self.chars[i]) if 0 <= i < self.length else SPACE
+
+    cdef inline bint reads(self, int i, const char* text) noexcept nogil:
+        """Does the folded chunk have this text at i?"""
+        while text[0] and 0 <= i < self.length and fold(self.chars[i]) == <Char>text[0]:
+            i, text = i + 1, text + 1
+        return not text[0]

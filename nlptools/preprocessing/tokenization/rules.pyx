@@ -11,7 +11,6 @@ from nlptools.preprocessing.tokenization.pieces cimport (
     INVISIBLE,
     MARK,
     NO_CUT,
-    SPACE,
     TOKEN_CUT,
     UNDECIDED,
     UPPER,
@@ -53,7 +52,7 @@ cdef class Rules:
     def __cinit__(self, Vocabulary vocabulary not None, lists):
         """`lists` has pairs of a bit of `Listed` and its strings."""
         self.vocabulary, self.listed = vocabulary, index_lists(lists)
-        # A language with no lists follows its treebank alone.
+        # The lists hold a language's exceptions. Without them it follows its treebank alone.
         self.has_lists = any([bit == LEADING and strings for bit, strings in lists])
         self.has_ordinals = any([bit == BEFORE_ORDINAL and strings for bit, strings in lists])
 
@@ -79,14 +78,6 @@ cdef class Rules:
             if (<Py_UCS4>self.chars[i] in "-/,:" and (self.cuts[i] or self.cuts[i + 1])
                     and is_alphanumeric(self.kind(i - 1)) and is_alphanumeric(self.kind(i + 1))):
                 self.cuts[i] = self.cuts[i + 1] = TOKEN_CUT
-
-    cdef inline uint8_t kind(self, int i) noexcept nogil:
-        return self.vocabulary.classify(self.chars[i]) if 0 <= i < self.length else SPACE
-
-    cdef inline bint reads(self, int i, const char* text) noexcept nogil:
-        while text[0] and 0 <= i < self.length and fold(self.chars[i]) == <Char>text[0]:
-            i, text = i + 1, text + 1
-        return not text[0]
 
     cdef void protect(self, int start, int end) noexcept nogil:
         """Make one token of a stretch, with any marks that follow it."""
@@ -140,8 +131,9 @@ cdef class Rules:
                 if is_alphanumeric(self.kind(host)):
                     end = self.name_end(host)
                     self.protect(start, end)
-            elif ((self.reads(start - 1, "#") or self.reads(start - 1, "@"))
-                  and is_alphabetic(self.kind(start)) and not is_alphanumeric(self.kind(start - 2))):
+            elif (start and <Py_UCS4>self.chars[start - 1] in "#@"
+                  and is_alphabetic(self.kind(start))
+                  and not is_alphanumeric(self.kind(start - 2))):
                 self.protect(start - 1, end)
             elif self.is_domain(start, end):
                 if self.reads(end, "/") or self.reads(end, ":") or self.reads(end, "?"):
@@ -245,7 +237,9 @@ cdef class Rules:
         """A listed ending with an apostrophe, such as n't, is a word of its host's token."""
         cdef int start, end, last
         for start in range(1, self.length):
-            if self.cuts[start] != NO_CUT and (self.reads(start, "'") or self.reads(start + 1, "'")):
+            if self.cuts[start] == NO_CUT:
+                continue
+            if self.reads(start, "'") or self.reads(start + 1, "'"):
                 last = start - 1 - self.reads(start - 1, ".")  # the U.S.'s
                 end = self.clitic_end(start)
                 if end > start and MARK <= self.kind(last) < DIGIT:

@@ -68,6 +68,8 @@ cdef class Scanner:
     def __call__(self, list docs not None):
         cdef Columns doc
         cdef Py_ssize_t i, count = len(docs)
+        if self.word_splitter.decoder is None or self.sentence_splitter.decoder is None:
+            raise ValueError("this scanner has no classifiers")
         docs = docs.copy()  # keeps them alive without the GIL
         reserve(&self.queue, &self.queue_room, count, sizeof(void*))
         for i in range(count):
@@ -83,7 +85,9 @@ cdef class Scanner:
 
     cdef int scan(self, Columns doc) except -1 nogil:
         cdef int at = 0, length = doc.n_chars
-        while at < length and (at or not doc.n_words):  # a document may be listed twice
+        if doc.n_words:  # it was listed twice
+            return 0
+        while at < length:
             at = self.read_paragraph(doc.chars, at, length)
             self.sentence_splitter.decide(self.words)
             self.write_paragraph(doc)

@@ -20,6 +20,7 @@ cdef struct Choice:
 cdef class SentenceSplitter:
     cdef Rules rules
     cdef KeyMap quiet_gaps
+    cdef bint joins
     cdef Decoder decoder
     cdef Table items
     cdef Choice* choices

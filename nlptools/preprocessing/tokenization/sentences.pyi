@@ -9,6 +9,7 @@ from nlptools.preprocessing.tokenization.rules import Rules
 FIELDS: tuple[str, ...]
 WORD_FIELDS: tuple[str, ...]
 GROUPS: tuple[int, ...]
+SPACED_WORDS: int
 
 class Decision(IntEnum):
     CONTINUE = ...

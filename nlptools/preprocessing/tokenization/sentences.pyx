@@ -38,6 +38,8 @@ FIELDS = ("opens", "group", "place", "gap", "w", "end", "next", "first", "since"
           "verbs", "edges", "proper", "setting")
 WORD_FIELDS = ("w", "end", "next", "first")
 GROUPS = (CONTINUE, KEEP, EXPAND + 1)
+# Among the keys of the quiet gaps, this says that the treebank has words with spaces in them.
+SPACED_WORDS = 1 << 32
 
 cdef enum:
     OPENS, GROUP, PLACE, GAP, W, END, NEXT, FIRST, SINCE, UNTIL, VERBS, EDGES, PROPER, SETTING
@@ -102,6 +104,7 @@ cdef class SentenceSplitter:
 
     def __cinit__(self, Rules rules not None, quiet_gaps not None, crf=None):
         self.rules, self.quiet_gaps = rules, index_keys(quiet_gaps)
+        self.joins = self.quiet_gaps.get(SPACED_WORDS) >= 0
         self.decoder = Decoder(crf) if crf else None
         self.items = Table(len(FIELDS))
 
@@ -129,7 +132,8 @@ cdef class SentenceSplitter:
         cdef Piece* word = &words.at[self.items.cells[<int>W, item] - PADDING]
         cdef Piece* end = &words.at[self.items.cells[<int>END, item] - PADDING]
         # Only over one plain space, so that no word holds a line break.
-        if label == JOIN and (word.start != (word - 1).end + 1 or words.text[word.start - 1] != c" "):
+        if label == JOIN and not (self.joins and word.start == (word - 1).end + 1
+                                  and words.text[word.start - 1] == c" "):
             return CONTINUE
         # Web text has many breaks with no final mark, which proper sentences must not suffer.
         if (label == BREAK and self.rules.has_lists and self.items.cells[<int>PROPER, item]

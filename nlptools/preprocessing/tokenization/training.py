@@ -111,9 +111,14 @@ def _train_words(chunks: Chunks, splitter: words.WordSplitter, seed: int, progre
     pieces, items = _join(examples, words.FIELDS, words.WORD_FIELDS)
     options = _options(WORD_OPTIONS, len(labels), seed)
     return train_crf(
-        templates, words.GROUPS, Table.of(pieces), Table.of(items), labels, options,
+        templates,
+        words.GROUPS,
+        Table.of(pieces),
+        Table.of(items),
+        labels,
+        options,
         progress="words" if progress else None,
-    )  # fmt: skip
+    )
 
 
 def _train_sentences(
@@ -137,13 +142,19 @@ def _train_sentences(
     events = np.bincount(kind_of, labels[is_gap] != Decision.CONTINUE)
     quiet = kinds[(counts >= MIN_QUIET_COUNT) & (events < QUIET_SHARE * counts)]
     asked = ~(is_gap & np.isin(gap, quiet))
+    keys = quiet.tolist() + [sentences.SPACED_WORDS] * bool((labels == Decision.JOIN).any())
 
     templates = Templates(SENTENCE_TEMPLATES, ATTRIBUTES, sentences.FIELDS)
     options = _options(SENTENCE_OPTIONS, int(asked.sum()), seed)
-    return quiet.astype(np.uint64), train_crf(
-        templates, sentences.GROUPS, Table.of(pieces), Table.of(items[:, asked]), labels[asked],
-        options, progress="sentences" if progress else None,
-    )  # fmt: skip
+    return np.array(keys, np.uint64), train_crf(
+        templates,
+        sentences.GROUPS,
+        Table.of(pieces),
+        Table.of(items[:, asked]),
+        labels[asked],
+        options,
+        progress="sentences" if progress else None,
+    )
 
 
 def _join(

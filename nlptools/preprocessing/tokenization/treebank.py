@@ -81,7 +81,8 @@ class Treebank:
         def keys_of(form: str) -> list[int]:
             return sorted({key_of(form), key_of(unicodedata.normalize("NFD", form))})
 
-        by_form, by_key = defaultdict(list), defaultdict(list)
+        by_form: defaultdict[str, list[GoldToken]] = defaultdict(list)
+        by_key: defaultdict[int, list[GoldToken]] = defaultdict(list)
         for token in self.tokens:
             by_form[token.form].append(token)
         for form, tokens in by_form.items():
@@ -92,7 +93,8 @@ class Treebank:
                 for key in keys_of(form):
                     by_key.setdefault(key, [GoldToken(0, form, [], "\t".join(words), None, False)])
 
-        entries, contractions = {}, []
+        entries = {}
+        contractions: list[str] = []
         for key, tokens in by_key.items():
             readings = Counter(token.contracted.lower() for token in tokens if token.contracted)
             share = readings.total() / len(tokens)
