@@ -20,7 +20,7 @@ class WordVectors:
     def __init__(self, words: WordList, rows: NDArray[Any], scale: float = 1.0) -> None:
         if rows.dtype not in (np.int8, np.float32) or rows.ndim != 2 or len(rows) != words.size:
             raise ValueError("vectors must be a row of int8 or float32 for each word")
-        if not (np.isfinite(scale) and np.isfinite(rows).all()):
+        if not (np.isfinite(scale) and (rows.dtype == np.int8 or np.isfinite(rows).all())):
             raise ValueError("vectors must be finite")
         self.words, self.rows, self.scale = words, rows, float(scale)
 
@@ -69,4 +69,4 @@ class WordVectors:
 def unit_length(vectors: Vector) -> Vector:
     """A vector, or rows of them, scaled to length 1. Zeros stay zeros."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+    return vectors / np.where(lengths > 0, lengths, 1).astype(np.float32)
