@@ -59,7 +59,10 @@ def test_grid_search_clone_and_pickle():
     pipeline = make_pipeline(TfIdf(stop_words=True), LogisticRegression())
     search = GridSearchCV(pipeline, {"tfidf__form": ["word", "stem"]}, cv=2, error_score="raise")
     search.fit(TEXTS, ["dog", "cat"] * 2)
-    assert list(pickle.loads(pickle.dumps(search)).predict(["barking", "purring"])) == ["dog", "cat"]
+    assert list(pickle.loads(pickle.dumps(search)).predict(["barking", "purring"])) == [
+        "dog",
+        "cat",
+    ]
     with pytest.raises(NotFittedError):
         clone(search.best_estimator_[0]).transform(TEXTS)
 

@@ -39,7 +39,9 @@ class TextCategorizer:
     Threads may share a categorizer as long as none of them trains it.
     """
 
-    def __init__(self, multi_label: bool = False, *, passes: int = training.PASSES, seed: int = 0) -> None:
+    def __init__(
+        self, multi_label: bool = False, *, passes: int = training.PASSES, seed: int = 0
+    ) -> None:
         if passes < 1:
             raise ValueError(f"passes must be at least 1, not {passes}")
         self.multi_label, self.passes, self.seed = bool(multi_label), int(passes), int(seed)
@@ -102,7 +104,7 @@ class TextCategorizer:
         """As a pipeline step: add each label's probability to `doc.cats`."""
         if not isinstance(doc, Document):
             raise TypeError("a categorizer is called on a Document: for strings, use predict")
-        cats = zip(self._labels, self.predict_proba([doc])[0].tolist(), strict=True)
+        cats = zip(map(str, self._labels), self.predict_proba([doc])[0].tolist(), strict=True)
         doc.cats = {**(doc.cats or {}), **dict(cats)}
         return doc
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from nlptools.core.errors import DataError
 
@@ -39,7 +39,7 @@ def split_rows(lines: list[str], name: str, delimiter: str | None = None) -> tup
 
 
 def _rows(lines: list[str], name: str, delimiter: str, quoted: bool = True) -> Iterator[Row]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     # A file typed as `ham, "Hi, you"` has a space between the delimiter and the quote.
     spaced = [line.partition(delimiter)[2].startswith(" ") for line in lines[:SAMPLE]]
     skip = delimiter != " " and 2 * sum(spaced) > len(spaced)
