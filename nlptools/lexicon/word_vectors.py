@@ -69,4 +69,4 @@ class WordVectors:
 def unit_length(vectors: Vector) -> Vector:
     """A vector, or rows of them, scaled to length 1. Zeros stay zeros."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1).astype(np.float32)
+    return np.divide(vectors, np.where(lengths > 0, lengths, 1))
