@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 KERNELS = $(shell find nlptools -name '*.pyx' -o -name '*.pxd' -o -name '*.h')
+export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: demo test test-checked lint clean
 

@@ -1,11 +1,12 @@
 """A model: the trained components of one language."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from nlptools.core.errors import ModelError
 from nlptools.core.parts import Parts
@@ -58,21 +59,45 @@ class Model:
     def _parts(self) -> dict[str, Parts]:
         return {name: self.component(name).to_parts() for name in self.names}
 
+    def without(self, names: Collection[str]) -> "Model":
+        kept = {name: self.component(name) for name in self.names if name not in names}
+        return Model(self.language.code, kept)
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A saved model travels to another process as its name alone."""
         if self._folder is None or not self._is_as_saved:
             return _from_parts, (self.language.code, self._parts())
         path = self._folder.path
         if path.parent == SHIPPED:
-            return open_model, (path.name,)
-        checksums = tuple(entry["checksum"] for entry in self._folder.components.values())
-        return _reopen, (path, checksums)
+            return _open_shipped, (path.name,)
+        return _reopen, (path, _checksums(self._folder))
+
+    def for_documents(self) -> "_Reference":
+        return _Reference(self.language.code, self.__reduce__() if self._is_as_saved else None)
+
+
+class _Reference(NamedTuple):
+    """What a pickled document keeps of its model: never the weights. If the model is unsaved or
+    gone, the document comes back whole but for what the lexicon knows."""
+
+    lang: str
+    opening: tuple[Any, ...] | None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _follow, tuple(self)
+
+
+def _follow(lang: str, opening: tuple[Any, ...] | None) -> Model:
+    with suppress(ModelError):
+        if opening:
+            return opening[0](*opening[1])
+    return Model(lang, {})
 
 
 def open_model(name: PathLike) -> Model:
     """The shipped model of a language, which is loaded only once, or the model in a folder."""
     path = find_model(name)
-    return _open_once(path) if path != Path(name) else _open(path)
+    return _open_shipped(path.name) if path != Path(name) else _open(path)
 
 
 def _open(path: Path) -> Model:
@@ -82,12 +107,18 @@ def _open(path: Path) -> Model:
     return Model(folder.info["lang"], {}, folder)
 
 
-_open_once = cache(_open)
+@cache
+def _open_shipped(lang: str) -> Model:
+    return _open(SHIPPED / lang)
+
+
+def _checksums(folder: ModelFolder) -> tuple[int, ...]:
+    return tuple(entry["checksum"] for entry in folder.components.values())
 
 
 @lru_cache(maxsize=4)
 def _reopen(path: Path, checksums: tuple[int, ...]) -> Model:
-    if checksums != tuple(entry["checksum"] for entry in ModelFolder(path).components.values()):
+    if checksums != _checksums(ModelFolder(path)):
         raise ModelError(f"the model in {path} has changed since it was loaded")
     return open_model(path)
 

@@ -1,15 +1,18 @@
 """Pipelines: load() makes one, and process() runs one."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
+from numbers import Integral
 from threading import RLock
 from typing import Any
 
 from nlptools.core.document import Document
 from nlptools.formats.files import PathLike
+from nlptools.formats.model_files import find_model, saving_time, shipped_languages
 from nlptools.lexicon.lexicon import Lexicon
 from nlptools.model import Model, open_model
+from nlptools.parsing.beam import MAX_BEAM
 from nlptools.steps import Step, plan
 from nlptools.streaming import batches, map_in_threads
 from nlptools.workspace import Settings, Workspace, stages_of
@@ -92,16 +95,14 @@ class Pipeline:
         for doc in docs:
             doc.model, doc.force_ud = self.model, self.force_ud
         workspace = self._workspace()
-        raw = [doc for doc, item in zip(docs, inputs, strict=True) if isinstance(item, str)]
-        workspace.kernel("sentencize")(raw)
+        workspace.kernel("sentencize")([doc for doc in docs if not doc])
         results = workspace.run(self._stages, docs, self._user_lock)
         if size < HUGE:
             self._idle.append(workspace)
-        if len(raw) < len(inputs):
-            for i, item in enumerate(inputs):
-                if not isinstance(item, str) and results[i] is docs[i]:
-                    item.__setstate__(docs[i].__getstate__())
-                    results[i] = item
+        for i, item in enumerate(inputs):
+            if not isinstance(item, str) and results[i] is docs[i]:
+                item.__setstate__(docs[i].__getstate__())
+                results[i] = item
         return results
 
 
@@ -138,6 +139,8 @@ def load(
     """
     if isinstance(abbreviations, str) or isinstance(protected_words, str):
         raise TypeError("abbreviations and protected_words must be lists of words, not a string")
+    if beam is not None and not (isinstance(beam, Integral) and 1 <= int(beam) <= MAX_BEAM):
+        raise ValueError(f"beam must be a whole number from 1 to {MAX_BEAM}, not {beam!r}")
     model = open_model(lang)
     if vectors is not None:
         lexicon = Lexicon.empty() if model.lexicon is None else model.lexicon
@@ -153,19 +156,19 @@ def process(
     force_ud: bool = False,
 ) -> Document:
     """Annotate a text. Models are loaded as far as the steps need them, and then kept."""
-    if pipeline is None or isinstance(pipeline, str):
-        return _kept(lang, pipeline, force_ud)(text)
-    steps = tuple(pipeline)
-    if all(isinstance(step, str) for step in steps):
-        return _kept(lang, steps, force_ud)(text)
-    return _tokenizing(lang).with_steps(steps, force_ud)(text)
+    # A folder may be trained anew while the program runs.
+    saved_at = 0 if lang in shipped_languages() else saving_time(find_model(lang))
+    steps = pipeline if pipeline is None or isinstance(pipeline, str) else tuple(pipeline)
+    if all(isinstance(step, str) for step in steps or ()):
+        return _kept(lang, saved_at, steps, force_ud)(text)
+    return _tokenizing(lang, saved_at).with_steps(steps, force_ud)(text)
 
 
-@cache
-def _tokenizing(lang: str) -> Pipeline:
+@lru_cache(maxsize=8)
+def _tokenizing(lang: str, saved_at: int) -> Pipeline:
     return load(lang, ["sentencize"])
 
 
 @lru_cache(maxsize=64)
-def _kept(lang: str, steps: Iterable[Step] | None, force_ud: bool) -> Pipeline:
-    return _tokenizing(lang).with_steps(steps, force_ud)
+def _kept(lang: str, saved_at: int, steps: Iterable[Step] | None, force_ud: bool) -> Pipeline:
+    return _tokenizing(lang, saved_at).with_steps(steps, force_ud)

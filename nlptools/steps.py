@@ -49,7 +49,10 @@ def plan(model: Model, pipeline: Iterable[Step] | None) -> list[Step]:
         raise ValueError("a pipeline has one tagger, and this one lists more")
 
     steps: list[Step] = []
-    listed = ["sentencize"]
+    names = [step for step in pipeline if isinstance(step, str)]
+    # Tagging that is only implied comes first, so that it cannot overwrite a function's tags.
+    is_implied = "pos" in with_needs(names) and "pos" not in names and not taggers
+    listed = ["pos" if is_implied else "sentencize"]
     for step in [*pipeline, None]:
         if isinstance(step, str | AbstractTagger):
             listed.append(step if isinstance(step, str) else "pos")

@@ -38,7 +38,8 @@ def map_in_threads(
 ) -> Iterator[Result]:
     """Like `map`, reading at most two items a thread ahead."""
     if threads == 1:
-        yield from map(function, items)
+        for item in items:  # `map` would take a StopIteration in the function for the end
+            yield function(item)
         return
     from concurrent.futures import Future, ThreadPoolExecutor  # slow to import, and seldom needed
 
@@ -49,7 +50,8 @@ def map_in_threads(
             try:
                 pending.append(pool.submit(function, next(items)))
             except Exception as end:
-                yield from (future.result() for future in pending)
+                for future in pending:
+                    yield future.result()
                 if isinstance(end, StopIteration):
                     return
                 raise

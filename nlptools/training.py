@@ -1,7 +1,7 @@
 """Training a pipeline from treebanks."""
 
-import os
 import sys
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,7 +9,7 @@ from nlptools.core.document import Document
 from nlptools.core.errors import DataError
 from nlptools.evaluation import evaluate
 from nlptools.formats.conllu import read_treebank
-from nlptools.formats.files import PathLike
+from nlptools.formats.files import PathLike, Paths, as_paths
 from nlptools.formats.model_files import find_model, shipped_languages
 from nlptools.lexicon.lexicon import Lexicon
 from nlptools.model import Model, open_model
@@ -20,10 +20,9 @@ from nlptools.preprocessing.tagging.training import jackknife, train_tagger
 from nlptools.preprocessing.tokenization.training import train_tokenizer
 from nlptools.steps import STEPS, with_needs
 
-Paths = PathLike | Iterable[PathLike]
-
 # The columns that each step learns from: one of them must be filled.
 TAUGHT_BY = {"pos": ("upos", "xpos"), "lemmatization": ("lemma",), "parse": ("deprel",)}
+_NEED_TAGS = [name for name, step in STEPS.items() if "pos" in step.needs]
 
 
 def train(
@@ -49,7 +48,7 @@ def train(
     start = _starting_model(lang, base, lexicon)
     if dev is not None:
         read_treebank(dev, encoding)  # a fault in it should not come to light after training
-    gold, extra = _read(train_paths, encoding), _read(silver, encoding)
+    gold, extra = _read([train_paths, silver], encoding)
     if not gold:
         raise DataError("there is no training data: give at least one file")
     steps = _steps_to_train(pipeline, gold, start)
@@ -66,8 +65,12 @@ def train(
         )
     if "pos" in steps:
         trained["tagger"] = train_tagger(*teaching("pos"), start.lexicon, seed, progress)
+        if "tagger" in start.names and not _same_tagset(start, teaching("pos")[0]):
+            start = start.without([STEPS[step].component or "" for step in _NEED_TAGS])
     if "parse" in steps:
         jackknife(*teaching("pos"), start.lexicon, seed, progress)
+        if untagged := [doc for doc in gold + extra if not _teaching("pos", [doc])]:
+            deque(Pipeline(start.with_components(**trained), ["pos"]).pipe(untagged), maxlen=0)
         trained["parser"] = train_parser(*teaching("parse"), start.lexicon, seed, progress)
 
     nlp = Pipeline(start.with_components(**trained))
@@ -97,9 +100,27 @@ def _starting_model(
     return model.with_components(lexicon=lexicon)
 
 
-def _read(paths: Paths, encoding: str) -> list[Document]:
-    paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [doc for path in paths for doc in read_treebank(path, encoding)]
+def _read(groups: list[Paths], encoding: str) -> list[list[Document]]:
+    """The documents of each group of files. All tagged files must have the same kinds of tag."""
+    found: list[list[Document]] = [[] for _ in groups]
+    kinds: dict[str, PathLike] = {}
+    for docs, paths in zip(found, groups, strict=True):
+        for path in as_paths(paths):
+            read = read_treebank(path, encoding)
+            tags = [name for name in TAUGHT_BY["pos"] if any(any(d.column(name)) for d in read)]
+            kinds |= {" and ".join(map(str.upper, tags)): path} if tags else {}
+            docs += read
+    if len(kinds) > 1:
+        listed = ", but ".join(f"{path} has {kind}" for kind, path in kinds.items())
+        raise DataError(f"the files must have the same kinds of tag: {listed}")
+    return found
+
+
+def _same_tagset(model: Model, docs: list[Document]) -> bool:
+    """Whether the model's later steps can be expected to understand these documents' tags."""
+    known = {analysis[:2] for analysis in model.component("tagger").analyses}
+    tags = [tag for doc in docs for tag in zip(*map(doc.column, TAUGHT_BY["pos"]), strict=True)]
+    return sum(tag in known for tag in tags) >= 0.9 * len(tags)
 
 
 def _teaching(step: str, docs: Sequence[Document]) -> list[Document]:

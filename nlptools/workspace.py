@@ -65,9 +65,11 @@ class Workspace:
 
     def run(self, stages: Sequence[Stage], docs: list[Document], lock: "RLock") -> list[Document]:
         """`lock` is held while users' code runs, which need not be safe in threads."""
-        user_tags = None
+        user_tags, given = None, docs
         for stage in stages:
             if isinstance(stage, tuple):
+                if docs is not given and "pos" not in stage:
+                    self._tag_new(docs, given)
                 with user_tags.completed(docs, self._guess_tags) if user_tags else nullcontext():
                     run_kernels([self.kernel(step) for step in stage], docs, self.batch)
                 if user_tags:
@@ -82,6 +84,12 @@ class Workspace:
                     docs = [_call(stage, doc) for doc in docs]
         return docs
 
+    def _tag_new(self, docs: list[Document], given: list[Document]) -> None:
+        """A function may have returned a document of its own making, with no tags."""
+        new = [doc for doc, old in zip(docs, given, strict=True) if doc is not old]
+        if untagged := [doc for doc in new if not any(doc.column("upos") + doc.column("xpos"))]:
+            self._guess_tags(untagged)
+
     def _guess_tags(self, docs: list[Document]) -> Sequence[Any]:
         run_kernels([self.kernel("pos")], docs, self.batch)
         return self.model.component("tagger").analyses
@@ -91,4 +99,7 @@ def _call(function: Callable[[Document], Document | None], doc: Document) -> Doc
     result = function(doc)
     if result is not None and not isinstance(result, Document):
         raise TypeError(f"the step {function!r} returned {type(result).__name__}, not a Document")
-    return doc if result is None else result
+    if result is None:
+        return doc
+    result.model, result.force_ud = doc.model, doc.force_ud
+    return result

@@ -143,3 +143,29 @@ def test_a_separated_verb_offers_its_joined_lemma(german, english):
     verb = german("Er steht jeden Morgen um sechs Uhr auf.")[1]
     assert (verb.lemma, verb.joined_lemma) == ("stehen", "aufstehen")
     assert english("They gave up.")[1].joined_lemma == "give up"
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_stop_iteration_in_a_function_does_not_end_the_stream_quietly(threads):
+    nlp = nlptools.load("en", [lambda doc: next(iter([]))])
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(nlp.pipe(TEXTS, threads=threads))
+
+
+def test_implied_tagging_does_not_overwrite_a_functions_tags():
+    def retag(doc):
+        doc[0].upos = "X"
+
+    assert nlptools.process("Dogs bark.", ["sentencize", retag, "parse"])[0].upos == "X"
+
+
+def test_a_function_may_return_a_new_document(english):
+    def lower(doc):
+        return nlptools.Document.from_words([[word.text.lower() for word in doc]])
+
+    doc = nlptools.process("THE DOG BARKED.", ["pos", lower, "parse"])
+    assert (doc.column("deprel"), doc[0].is_stop) == (["det", "nsubj", "root", "punct"], True)
+
+
+def test_a_document_without_words_is_tokenized(english):
+    assert english(nlptools.Document("Dogs bark.")).column("lemma") == ["dog", "bark", "."]

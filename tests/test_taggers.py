@@ -89,9 +89,22 @@ def test_a_mapped_upos_is_refined_after_parsing():
     assert [word.PoS for word in doc] == ["PRON", "VERB", "DET", "NOUN", "PUNCT"]
 
 
-def test_a_tagger_that_sets_nothing_is_an_error():
-    with pytest.raises(ValueError, match="must set xpos or upos"):
-        nlptools.process("Hello", [Lookup("lemma", "hello")])
+def test_a_tagger_that_returns_its_tags_is_an_error():
+    tagger = Lookup("xpos", "UH")
+    tagger.tag = lambda sentence: ["UH"]
+    with pytest.raises(TypeError, match="must set xpos or upos"):
+        nlptools.process("Hello", [tagger])
+
+
+@pytest.mark.parametrize("tag", ["NN", "NOUN"])
+def test_a_tagger_may_use_the_tutorial_names(tag):
+    class Nouns(AbstractTagger):
+        def tag(self, sentence):
+            for token in sentence.tokens:
+                token.PoS = tag
+
+    doc = nlptools.process("Go home", [Nouns()], force_ud=True)
+    assert [token.PoS for token in doc.sentences[0].tokens] == [None, "NOUN", "NOUN", None]
 
 
 def test_our_own_tagger_as_an_object():

@@ -126,3 +126,55 @@ def test_saving_keeps_other_files_and_other_programs_models(tiny, saved, tmp_pat
     (tmp_path / "model.json").write_text("{}")
     with pytest.raises(ModelError, match="another program"):
         tiny.save(tmp_path)
+
+
+@pytest.fixture
+def tagged(tmp_path):
+    (tmp_path / "tagged.txt").write_text("The/ART cow/N moos/V ./P\n" * 5)
+    return tmp_path / "tagged.txt"
+
+
+def test_files_with_different_kinds_of_tag_are_refused(treebank, tagged):
+    with pytest.raises(DataError, match=r"UPOS and XPOS, but .*tagged\.txt has XPOS"):
+        nlptools.train([treebank, tagged])
+
+
+def test_a_new_tagset_drops_the_base_steps_that_need_tags(tagged, tiny):
+    assert nlptools.train(tagged, base=tiny).steps == ["sentencize", "pos"]
+
+
+def test_trees_without_tags_are_tagged_by_the_base(treebank, tiny, tmp_path):
+    path = rewritten(treebank, tmp_path / "bare.conllu", lambda r: [*r[:2], *"____", *r[6:]])
+    nlp = nlptools.train(path, base=tiny, pipeline=["parse"])
+    assert nlptools.evaluate(nlp, treebank, gold_words=True)["LAS"] > 95
+
+
+def test_relations_without_heads_are_refused(treebank, tmp_path):
+    path = rewritten(treebank, tmp_path / "flat.conllu", lambda r: [*r[:6], "_", *r[7:]])
+    with pytest.raises(DataError, match="head"):
+        nlptools.train(path)
+
+
+def test_a_folder_that_is_trained_anew(saved, tagged):
+    partly_loaded = nlptools.load(saved, ["sentencize"])
+    doc = nlptools.process("The cow moos.", lang=str(saved))
+    pickled = pickle.dumps(doc)
+    nlptools.train(tagged).save(saved)
+    assert nlptools.process("The cow moos.", lang=str(saved))[0].xpos == "ART"
+    assert pickle.loads(pickled).to_conllu() == doc.to_conllu()
+    with pytest.raises(ModelError, match="changed since"):
+        partly_loaded.with_steps(["pos"])
+
+
+def test_a_pickled_document_leaves_an_unsaved_model_behind(tiny):
+    pickled = pickle.dumps(tiny(TEXT))
+    assert len(pickled) < 10_000
+    assert pickle.loads(pickled)[0].is_stop
+
+
+def test_a_folder_named_like_a_language_is_not_mistaken_for_it(tiny, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tiny.save("de")
+    with pytest.raises(ModelError, match=r"\./de"):
+        nlptools.load("de")
+    assert nlptools.load("./de").model.language.code == "en"

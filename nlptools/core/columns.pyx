@@ -223,9 +223,6 @@ cdef class Columns:
                                  sizeof(int)) - 1
         self.owned_tables, self.trees = 0, None
 
-    def __reduce__(self):
-        return type(self), (self.text,), self.__getstate__()
-
     def copy(self):
         other = type(self)(self.text)
         other.__setstate__(self.__getstate__())

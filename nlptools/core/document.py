@@ -86,6 +86,16 @@ class Document(Columns):
         super().__setstate__(state[0])
         self.cats = state[1]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        light = self.copy()
+        light.model = self.model and self.model.for_documents()
+        return type(self), (self.text,), light.__getstate__()
+
+    def __copy__(self, _memo: object = None) -> Document:
+        return self.copy()
+
+    __deepcopy__ = __copy__
+
     # Conveniences from the layers above
 
     @property

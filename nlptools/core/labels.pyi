@@ -1,6 +1,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+UD_TAGS: frozenset[str]
+
 def parse_features(features: str) -> dict[str, str]: ...
 def format_features(features: Mapping[str, str]) -> str: ...
 

@@ -4,6 +4,9 @@ cimport cython
 
 from nlptools.core.strings cimport hash_text
 
+UD_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
+
 
 def parse_features(str features not None):
     """'Case=Nom|Number=Sing' as a dict."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, overload
 
 from nlptools.core import vectors
@@ -94,11 +93,16 @@ def select(doc: Document, words: range, index: int | slice) -> Token | Span:
     return Span(doc, words.start, words.start + len(words))
 
 
-@dataclass(frozen=True, repr=False)
 class Marker:
     """The start or the end of a sentence in `Sentence.tokens`."""
 
     raw: str
+
+    def __init__(self, raw: str) -> None:
+        self.__dict__["raw"] = raw
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """A tagger may loop over all of `tokens`; a marker takes no tag."""
 
     def get(self) -> str:
         return self.raw

@@ -5,7 +5,7 @@ cimport cython
 from nlptools.core.columns cimport DEPREL, ENTITY, FEATS, UPOS, XPOS, Columns, Word
 
 from nlptools.core import vectors
-from nlptools.core.labels import format_features, parse_features
+from nlptools.core.labels import UD_TAGS, format_features, parse_features
 from nlptools.core.tree import Tree
 
 
@@ -281,7 +281,7 @@ cdef class Token:
 
     @PoS.setter
     def PoS(self, tag):
-        self.xpos = tag
+        self.doc.set_label(self.i, UPOS if self.doc.force_ud and tag in UD_TAGS else XPOS, tag)
 
     @property
     def repr(self):

@@ -18,6 +18,7 @@ from typing import IO, Any, TextIO
 from nlptools.core.errors import DataError
 
 PathLike = str | os.PathLike[str]
+Paths = PathLike | Iterable[PathLike]
 STANDARD_STREAM = "-"
 
 
@@ -154,3 +155,7 @@ class _LineCounter(io.BufferedIOBase):
     def _counted(self, data: bytes) -> bytes:
         self.lines += data.count(b"\n")
         return data
+
+
+def as_paths(paths: Paths) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

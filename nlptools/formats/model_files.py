@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,14 +27,26 @@ SHIPPED = (_PACKAGE if (_PACKAGE / "preloaded").is_dir() else _PACKAGE.parent) /
 Component = TypeVar("Component")
 
 
-def shipped_languages() -> list[str]:
-    return sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
+@cache
+def shipped_languages() -> tuple[str, ...]:
+    return tuple(sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}")))
+
+
+def saving_time(folder: Path) -> int:
+    manifest = folder / MANIFEST
+    return manifest.stat().st_mtime_ns if manifest.is_file() else 0
 
 
 def find_model(name: PathLike) -> Path:
     """The folder that a shipped language's code, or a path, stands for."""
     if isinstance(name, str) and name.lower() in shipped_languages():
-        return SHIPPED / name.lower()
+        shipped = SHIPPED / name.lower()
+        if Path(name, MANIFEST).exists() and not shipped.samefile(name):
+            raise ModelError(
+                f"{name} is both a shipped language and a model folder here: "
+                f"write ./{name} for the folder, or rename it"
+            )
+        return shipped
     if not Path(name).exists():
         known = ", ".join(shipped_languages())
         raise ModelError(f"{name} is neither a model folder nor a shipped language ({known})")
@@ -48,6 +61,7 @@ class ModelFolder:
         manifest_path = self.path / MANIFEST
         if not manifest_path.is_file():
             raise ModelError(f"{path} is not a model folder: it has no {MANIFEST}")
+        self.saved_at = saving_time(self.path)
         try:
             manifest = json.loads(manifest_path.read_bytes())
             if manifest["format"] != FORMAT:
@@ -67,6 +81,8 @@ class ModelFolder:
             entry, data = self.components[name], path.read_bytes()
             _check_version("hash", entry["hash_version"], HASH_VERSION)
             if entry["checksum"] != _checksum(entry["config"], data):
+                if saving_time(self.path) != self.saved_at:
+                    raise ValueError("the model has changed since it was loaded: load it again")
                 raise ValueError(f"it, or its entry in {MANIFEST}, is truncated or altered")
             return build(entry["config"], safetensors.numpy.load(data))
         except Exception as error:  # a damaged file can make a builder fail in any way

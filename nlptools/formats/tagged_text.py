@@ -5,11 +5,7 @@ from collections.abc import Iterable
 from nlptools.core.columns import LABEL_COLUMNS
 from nlptools.core.document import Document
 from nlptools.core.errors import DataError
-from nlptools.core.labels import Labels
-
-UD_TAGS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
-)
+from nlptools.core.labels import UD_TAGS, Labels
 
 
 def is_tagged(line: str) -> bool:

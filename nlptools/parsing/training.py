@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlptools.core.document import Document
+from nlptools.core.errors import DataError
 from nlptools.core.tree import Tree
 from nlptools.engine.attributes import ATTRIBUTES, usable
 from nlptools.engine.batch import WORD_FIELDS, Batch
@@ -77,6 +78,9 @@ def train_parser(
             ]
             usable_sentences.append(sentence)
 
+    if not usable_sentences:
+        raise DataError(f"no sentence of up to {LONGEST} words has a head for each of its words")
+
     templates = Templates(usable(MOVE_TEMPLATES, lexicon), ATTRIBUTES, STATE_FIELDS)
     options, sentences = replace(SEARCH_OPTIONS, seed=seed), np.array(usable_sentences, np.intp)
     learner = MaxViolation(
@@ -105,7 +109,8 @@ def _trees(doc: Document) -> Iterator[tuple[list[int], list[str | None]] | None]
         heads = [-1 if head == first + word else head - first for word, head in enumerate(heads)]
         if heads.count(-1) != 1:
             _join_roots(heads, relations)
-        yield heads, relations
+        pairs = zip(heads, relations, strict=True)
+        yield heads, [relation or ("root" if head < 0 else "dep") for head, relation in pairs]
 
 
 def _join_roots(heads: list[int], relations: list[str | None]) -> None:

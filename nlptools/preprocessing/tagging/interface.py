@@ -16,4 +16,8 @@ class AbstractTagger(ABC):
         """What a pipeline calls. Override it if many sentences at once are faster."""
         for doc in docs:
             for sentence in doc.sentences:
-                self.tag(sentence)
+                if not isinstance(self.tag(sentence), Sentence | None):
+                    raise TypeError(
+                        f"{type(self).__name__}.tag must set xpos or upos on the words, "
+                        "not return the tags"
+                    )

@@ -43,7 +43,8 @@ class Inventory:
         def tag_of(analysis: tuple[str | None, ...]) -> tuple[str, ...]:
             return tuple(part or "" for part in analysis[: 2 if analysis[:2] in pairs else 1])
 
-        credible = [a for a in numbers if weights[numbers[a]] >= RARE * len(seen) and any(a[:2])]
+        required = 0 if any(upos for upos, _ in pair_weights) else 1  # UPOS, if the data has it
+        credible = [a for a in numbers if weights[numbers[a]] >= RARE * len(seen) and a[required]]
         credible.sort(key=lambda analysis: (tag_of(analysis), -weights[numbers[analysis]]))
         sizes = Counter(map(tag_of, credible))
         tag_numbers = {tag: number for number, tag in enumerate(sizes)}

@@ -23,8 +23,6 @@ class UserTags:
         self._mapped: dict[Document, dict[int, str]] = {}
         for doc in docs:
             missing = [i for i, upos in enumerate(doc.column("upos")) if upos is None]
-            if len(missing) == len(doc) > 0 and not any(doc.column("xpos")):
-                raise ValueError(f"{type(tagger).__name__}.tag must set xpos or upos on the words")
             self._map(doc, missing)
 
     def _map(self, doc: Document, words: list[int]) -> None:

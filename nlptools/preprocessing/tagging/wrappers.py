@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from nlptools.core.document import Document
+from nlptools.core.labels import UD_TAGS
 from nlptools.core.span import Sentence
 from nlptools.engine.batch import Batch
 from nlptools.engine.kernel import run_kernels
 from nlptools.formats.model_files import ModelFolder, find_model
-from nlptools.formats.tagged_text import UD_TAGS
 from nlptools.learning.decoder import Decoder
 from nlptools.lexicon.lexicon import Lexicon
 from nlptools.preprocessing.tagging.feature_dicts import (
