@@ -25,7 +25,7 @@ METRICS = (
     "LAS",
 )
 UNIVERSAL_FEATURES = frozenset(
-    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "  # noqa: SIM905
+    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person "
     "Polarity Polite Poss PronType Reflex Tense VerbForm Voice".split()
 )
 

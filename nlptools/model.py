@@ -11,7 +11,13 @@ from typing import Any, NamedTuple
 from nlptools.core.errors import ModelError
 from nlptools.core.parts import Parts
 from nlptools.formats.files import PathLike
-from nlptools.formats.model_files import SHIPPED, ModelFolder, find_model, save_model
+from nlptools.formats.model_files import (
+    SHIPPED,
+    ModelFolder,
+    check_model_target,
+    find_model,
+    save_model,
+)
 from nlptools.lang.language import language
 from nlptools.lexicon.lexicon import Lexicon
 
@@ -54,6 +60,7 @@ class Model:
         return Model(self.language.code, self._loaded | components, self._folder)
 
     def save(self, folder: PathLike) -> None:
+        check_pipeline_target(folder)
         save_model(folder, {"lang": self.language.code}, self._parts())
 
     def _parts(self) -> dict[str, Parts]:
@@ -92,6 +99,14 @@ def _follow(lang: str, opening: tuple[Any, ...] | None) -> Model:
         if opening:
             return opening[0](*opening[1])
     return Model(lang, {})
+
+
+def check_pipeline_target(folder: PathLike) -> None:
+    """Refuse a place where saving would destroy something other than a pipeline's model."""
+    if check_model_target(folder) and "lang" not in (saved := ModelFolder(folder)).info:
+        raise ModelError(
+            f"cannot save a model to {folder}: it holds a {', '.join(saved.components)}"
+        )
 
 
 def open_model(name: PathLike) -> Model:

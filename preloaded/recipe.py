@@ -50,7 +50,7 @@ def build(part: str, lang: str, data: Path, out: Path) -> None:
         nlp = nlptools.load(out, ["sentencize"])
         files = sorted((data / "raw" / lang).glob("*.txt.xz"))
         docs = nlp.pipe(line for path in files for line in read_lines(path))
-        lexicon = build_lexicon(docs, progress=True)
+        lexicon = build_lexicon(docs, lang=lang, progress=True)
         nlp = nlptools.Pipeline(nlp.model.with_components(lexicon=lexicon), ["sentencize"])
     elif part == "ner":
         nlp = train_entities(data / sources.entities, base=out, silver=silver, progress=True)

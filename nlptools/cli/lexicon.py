@@ -48,6 +48,7 @@ def command(
     check_lexicon_target(out)
     nlp = nlptools.load(options.model_name(lang, model), ["sentencize"])
     docs = nlp.pipe(read_corpus(files, input_format, encoding))
-    lexicon = build_lexicon(docs, progress=options.on_terminal(), **settings)
+    code = nlp.model.language.code
+    lexicon = build_lexicon(docs, lang=code, progress=options.on_terminal(), **settings)
     lexicon.save(out)
     click.echo(f"saved {len(lexicon):,} words to {out}", err=True)

@@ -9,7 +9,7 @@ from nlptools.cli import options
 from nlptools.cli.evaluate import print_scores
 from nlptools.entity_training import evaluate_entities, train_entities
 from nlptools.formats.files import check_folder_is_writable
-from nlptools.formats.model_files import check_model_target
+from nlptools.model import check_pipeline_target
 
 
 @click.group("ner")
@@ -48,7 +48,7 @@ def command() -> None:
 @options.encoding
 def train(train_paths: tuple[str, ...], out: str, **settings: Any) -> None:
     """Train a recognizer, and save it with the base model's other steps."""
-    check_model_target(out)
+    check_pipeline_target(out)
     check_folder_is_writable(out)
     nlp = train_entities(train_paths, progress=options.on_terminal(), **settings)
     nlp.save(out)

@@ -8,7 +8,7 @@ import nlptools
 from nlptools.cli import options
 from nlptools.cli.evaluate import print_scores
 from nlptools.formats.files import check_folder_is_writable
-from nlptools.formats.model_files import check_model_target
+from nlptools.model import check_pipeline_target
 
 
 @click.command("train", cls=options.ManyValues)
@@ -41,7 +41,7 @@ from nlptools.formats.model_files import check_model_target
 @options.encoding
 def command(train_paths: tuple[str, ...], out: str, **settings: Any) -> None:
     """Train a model on a treebank."""
-    check_model_target(out)
+    check_pipeline_target(out)
     check_folder_is_writable(out)
     nlp = nlptools.train(list(train_paths), progress=options.on_terminal(), **settings)
     nlp.save(out)

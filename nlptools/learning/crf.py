@@ -69,7 +69,7 @@ class Crf:
             else HashedWeights(arrays["weights"], config["bits"], config["scale"], n_labels)
         )
         templates = Templates(config["templates"], attributes, fields)
-        margin, shortcuts = config["margin"] or math.inf, Shortcuts(arrays.get("shortcuts"))
+        margin, shortcuts = config["margin"] or math.inf, Shortcuts(arrays["shortcuts"])
         return cls(templates, arrays["groups"], weights, arrays["transitions"], margin, shortcuts)
 
 

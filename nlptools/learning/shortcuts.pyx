@@ -13,7 +13,6 @@ cdef class Shortcuts:
 
     def __cinit__(self, slots=None):
         slots = np.zeros((0, 2, 2), np.uint32) if slots is None else slots
-        slots = slots[None] if slots.ndim == 2 else slots  # TEMPORARY
         bits = slots.shape[1].bit_length() - 1
         if not (1 <= bits <= 28 and slots.shape[1:] == (1 << bits, 2)):
             raise ValueError("a table of shortcuts must be a power of two pairs")

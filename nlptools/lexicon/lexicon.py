@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,7 +124,27 @@ class Lexicon:
         """The mean vector of the words that have one, or zeros if none has."""
         if isinstance(words, str):
             raise TypeError(f"mean_vector takes a list of words, but {words[:40]!r} is a string")
-        return self.vectors.mean(words)
+        found = [vector for vector in map(self._vector, words) if vector is not None]
+        total = np.sum(found or [np.zeros(self.vectors.rows.shape[1])], axis=0, dtype=np.float64)
+        return (total * self.vectors.scale / max(1, len(found))).astype(np.float32)
+
+    def _vector(self, word: str) -> NDArray[Any] | None:
+        """A word too rare to keep its own vector gets the mean of its fine class."""
+        if (row := self.vectors.words.find_any_case(word)) >= 0:
+            return self.vectors.rows[row]
+        if self._class_means is not None and (row := self.words.find_any_case(word)) >= 0:
+            return self._class_means[self.classes[row, 1]]
+        return None
+
+    @cached_property
+    def _class_means(self) -> NDArray[np.float64] | None:
+        """None if the vectors are a user's, and so not those of the most frequent words."""
+        if not (self.vectors.words.size and self.words.lines.startswith(self.vectors.words.lines)):
+            return None
+        classes = self.classes[: self.vectors.words.size, 1]
+        sums = np.zeros((int(self.classes.max()) + 1, self.vectors.rows.shape[1]))
+        np.add.at(sums, classes, self.vectors.rows)
+        return sums / np.bincount(classes, minlength=len(sums)).clip(1)[:, None]
 
     def most_similar(self, word: str, n: int = 10) -> Neighbours:
         """The `n` nearest words, each with its cosine. A word with no vector has none."""

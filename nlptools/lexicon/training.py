@@ -11,6 +11,7 @@ from nlptools.lexicon.brown import brown_clusters
 from nlptools.lexicon.corpus import read_corpus
 from nlptools.lexicon.kmeans import fit_centres, nearest_centres
 from nlptools.lexicon.lexicon import Lexicon
+from nlptools.lexicon.refining import refined
 from nlptools.lexicon.skip_gram import skip_gram_vectors
 from nlptools.lexicon.word_list import WordList
 from nlptools.lexicon.word_vectors import WordVectors, unit_length
@@ -22,6 +23,7 @@ MAX_CLUSTERS = 2000  # the hierarchy takes cubic time
 def build_lexicon(
     docs: Iterable[Document],
     *,
+    lang: str | None = None,
     min_count: int = 3,
     max_words: int = 240_000,
     max_vectors: int = 50_000,
@@ -34,7 +36,8 @@ def build_lexicon(
     """Learn about the `max_words` most frequent words that occur `min_count` times or more.
 
     All get a probability, a Brown cluster and vector classes. The first `max_vectors` keep their
-    vectors, which take `passes` over the text to train.
+    vectors, which take `passes` over the text to train. `lang` names the stemmer that says which
+    words are forms of each other.
     """
     if min(min_count, dimensions, passes) < 1 or min(max_words, max_vectors) < 2:
         raise ValueError(
@@ -60,5 +63,5 @@ def build_lexicon(
         word_clusters,
         paths,
         np.column_stack(classes).astype(np.uint16),
-        WordVectors.quantized(WordList.of(corpus.words[:max_vectors]), kept),
+        refined(WordVectors.quantized(WordList.of(corpus.words[:max_vectors]), kept), lang),
     )

@@ -1,6 +1,5 @@
 """A table of word vectors, and searches in it."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -36,12 +35,6 @@ class WordVectors:
     @classmethod
     def from_parts(cls, config: Config, arrays: Arrays) -> "WordVectors":
         return cls(WordList(unpack_text(arrays["words"])), arrays["rows"], config["scale"])
-
-    def mean(self, words: Iterable[str]) -> Vector:
-        """The mean vector of the words that have one, or zeros."""
-        known = [row for row in map(self.words.find_any_case, words) if row >= 0]
-        total = self.rows[known].sum(axis=0, dtype=np.float64)
-        return (total * self.scale / max(1, len(known))).astype(np.float32)
 
     def nearest(self, plus: list[str], minus: list[str], n: int) -> Neighbours:
         """The words closest to a sum and difference of words, which are themselves left out."""

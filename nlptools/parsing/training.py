@@ -46,8 +46,9 @@ class SearchOptions:
 
 SEARCH_OPTIONS = SearchOptions()
 LABEL_OPTIONS = CrfOptions(
-    passes=4, bits=20, margin=5.0, cost=1.0, tolerance=0.004, shortcut_templates=2
+    passes=12, bits=20, margin=5.0, cost=1.0, tolerance=0.004, shortcut_templates=2
 )
+LABEL_PASSES_WITH_SILVER = 4
 
 
 def train_parser(
@@ -153,6 +154,7 @@ def _train_labeller(
     arcs = sorted({arc for on_arc, arc in seen if on_arc}, key=str) or [ArcLabel("dep")]
     final = [len(roots) + arcs.index(arc) if on_arc else roots.index(arc) for on_arc, arc in seen]
 
+    passes = LABEL_OPTIONS.passes if n_gold == batch.n_words else LABEL_PASSES_WITH_SILVER
     items = Arcs().load(batch, heads).items
     labeller = train_crf(
         Templates(usable(LABEL_TEMPLATES, lexicon), ATTRIBUTES, ARC_FIELDS),
@@ -160,7 +162,7 @@ def _train_labeller(
         batch.words,
         items,
         np.array([*final, -1])[labels[items.rows[ARC_FIELDS.index("w")]]],
-        replace(LABEL_OPTIONS, seed=seed),
+        replace(LABEL_OPTIONS, seed=seed, passes=passes),
         n_gold,
         "relations" if progress else None,
     )
