@@ -23,11 +23,11 @@ from nlptools.learning.features import Table
 from nlptools.learning.templates import Templates
 from nlptools.lexicon.lexicon import Lexicon
 
-OPTIONS = CrfOptions(passes=12, bits=21, cost=1.0, margin=5.0, tolerance=0.008)
+OPTIONS = CrfOptions(passes=12, bits=21, rate=0.07, cost=3.0, margin=5.0, tolerance=0.005)
 MAX_TYPES = 255
 FOLDS = 8
 FOLD_RUN = 20_000  # words: the mentions in one article should fall in one fold
-OUTSIDE_PENALTY = 0.5  # the most likely labels miss more entities than is best for F1
+OUTSIDE_PENALTY = 1.1  # the most likely labels miss more entities than is best for F1
 FORBIDDEN = -20  # the weight of a transition such as O to I-PER
 
 
@@ -43,9 +43,10 @@ def train_recognizer(
     types, mentions = _mentions(docs)
     batch = Batch(lexicon).load(docs)
     items, names = _held_out_items(batch, mentions)
-    # Learning each word apart leaves few candidates a word, so it trains and runs several times
-    # faster than learning chains. The transitions come from the rules of BILOU.
-    items.rows[ENTITY_FIELDS.index("opens")] = 1
+    # Every other sentence is learnt word by word. A word's own scores then rule out most labels,
+    # where transitions would otherwise have to, and the lattice stays narrow.
+    opens = items.rows[ENTITY_FIELDS.index("opens")]
+    opens[np.cumsum(opens) % 2 == 0] = 1
     crf = train_crf(
         Templates(usable(ENTITY_TEMPLATES, lexicon), ATTRIBUTES, ENTITY_FIELDS),
         [0, 1 + Position.N_POSITIONS * len(types)],
