@@ -33,8 +33,8 @@ clean:
 	find nlptools -name '*.so' -delete
 
 $(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install -q --upgrade pip "setuptools>=77" "Cython>=3.1.2,<4" >&2
+	@$(PYTHON) -m venv $(VENV)
+	@$(BIN)/python -m pip install -q --upgrade pip "setuptools>=77" "Cython>=3.1.2,<4" >&2
 
 $(VENV)/.installed: pyproject.toml setup.py requirements.txt $(KERNELS) | $(BIN)/python
 	@echo "Compiling the kernels, which takes a minute or two" >&2

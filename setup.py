@@ -19,6 +19,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
+    "show_performance_hints": False,
 }
 # No fused multiply-add, so that every processor rounds alike.
 FLAGS = [] if os.name == "nt" else ["-O0" if CHECKED else "-O3", "-g0", "-ffp-contract=off"]
@@ -39,6 +40,7 @@ setup(
     ext_modules=cythonize(
         [*kernels, extension(SHARED, f"{BUILD}/_cython.c")],
         build_dir=BUILD,
+        quiet=True,
         nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         compiler_directives=DIRECTIVES,
         shared_utility_qualified_name=SHARED,

@@ -86,7 +86,7 @@ def test_tags_are_well_formed_whatever_the_weights(nlp):
     weights = arrays["crf.weights"]
     arrays["crf.weights"] = np.random.default_rng(0).integers(-99, 99, len(weights), np.int8)
     arrays["crf.transitions"] = np.zeros_like(arrays["crf.transitions"])
-    del arrays["crf.shortcuts"]
+    arrays["crf.shortcuts"] = arrays["crf.shortcuts"][:0]
     docs = [nlptools.Document.from_words([[w for w, _ in pairs]]) for pairs in sentences(200, 2)]
     run_kernels([Recognizer.from_parts(config, arrays).kernel()], docs, Batch(None))
     pairs = [pair for doc in docs for pair in pairwise(["O", *doc.column("entity")])]

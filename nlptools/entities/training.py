@@ -27,7 +27,7 @@ OPTIONS = CrfOptions(passes=12, bits=21, rate=0.07, cost=3.0, margin=5.0, tolera
 MAX_TYPES = 255
 FOLDS = 8
 FOLD_RUN = 20_000  # words: the mentions in one article should fall in one fold
-OUTSIDE_PENALTY = 1.1  # the most likely labels miss more entities than is best for F1
+OUTSIDE_PENALTY = 1.3  # the most likely labels miss more entities than is best for F1
 FORBIDDEN = -20  # the weight of a transition such as O to I-PER
 
 

@@ -38,7 +38,8 @@ REVISION_TEMPLATES = split_templates("""
 
 # For the features, once the tags are final. Agreement and government reach past the neighbours.
 FEATURE_TEMPLATES = split_templates("""
-    lower(w) group, suffix2(w) shape(w) group, suffix1(w), suffix3(w), suffix5(w), brown(w), fine_class(w)
+    lower(w) group, suffix2(w) shape(w) group, suffix1(w), suffix3(w), suffix5(w)
+    brown(w), fine_class(w)
     lower(w-1), lower(w+1), lower(w-2), lower(w-1) lower(w), suffix2(w-1) suffix2(w)
     tag(w-2) tag(w-1), tag(w-1) tag(w+1), tag(w+1) tag(w+2)
     lower(w) tag(w-1) tag(w+1)
