@@ -10,6 +10,7 @@ from nlptools.core.token import Token
 
 if TYPE_CHECKING:
     from nlptools.classification.categorizer import TextCategorizer
+    from nlptools.entity_training import evaluate_entities, train_entities
     from nlptools.evaluation import evaluate
     from nlptools.formats.conllu import read_conllu, write_conllu
     from nlptools.matching import DependencyMatcher, Matcher, PhraseMatcher
@@ -31,6 +32,7 @@ __all__ = [
     "TextCategorizer",
     "Token",
     "evaluate",
+    "evaluate_entities",
     "explain",
     "load",
     "penn_to_ud",
@@ -38,12 +40,14 @@ __all__ = [
     "read_conllu",
     "stts_to_ud",
     "train",
+    "train_entities",
     "write_conllu",
 ]
 
 # Imported at their first use, so that a program pays only for what it needs.
 _LAZY = {
     "classification.categorizer": ["TextCategorizer"],
+    "entity_training": ["evaluate_entities", "train_entities"],
     "evaluation": ["evaluate"],
     "formats.conllu": ["read_conllu", "write_conllu"],
     "matching": ["DependencyMatcher", "Matcher", "PhraseMatcher"],

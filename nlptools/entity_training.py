@@ -1,10 +1,9 @@
 """Training and scoring the `ner` step of a pipeline."""
 
-import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from nlptools.core.document import Document
 from nlptools.core.entities import bio_ranges
@@ -13,10 +12,9 @@ from nlptools.entities.training import train_recognizer
 from nlptools.formats.bio import as_bio, read_bio
 from nlptools.formats.conllu import read_treebank
 from nlptools.formats.entity_spans import read_entity_spans
-from nlptools.formats.files import PathLike, name_of
+from nlptools.formats.files import PathLike, Paths, as_paths, name_of
 from nlptools.pipeline import Pipeline, load
 
-Paths = PathLike | Iterable[PathLike]
 _LONG_WORD = re.compile(r"\w{5,}")
 
 
@@ -68,7 +66,7 @@ def evaluate_entities(
 
 def _read(paths: Paths, tokenizer: Pipeline, encoding: str) -> list[Document]:
     docs = []
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+    for path in as_paths(paths):
         name = name_of(path).lower().removesuffix(".gz").removesuffix(".xz")
         if name.endswith((".jsonl", ".ndjson", ".json")):
             found = read_entity_spans(path, tokenizer, encoding)

@@ -18,7 +18,7 @@ from nlptools.streaming import batches, map_in_threads
 from nlptools.workspace import Settings, Workspace, stages_of
 
 MAX_THREADS = 256
-HUGE = 1_000_000  # characters: scratch memory that has grown for as many is not kept
+HUGE = 200_000  # words in a document: scratch memory that has grown for as many is not kept
 
 
 class Pipeline:
@@ -53,6 +53,7 @@ class Pipeline:
             if text is not None:
                 raise TypeError("give a text or words, not both")
             text = Document.from_words(words)
+        _size(text)  # refuses anything but text
         return self._annotate([text])[0]
 
     def pipe(self, texts: Iterable[str | Document], threads: int = 1) -> Iterator[Document]:
@@ -89,7 +90,6 @@ class Pipeline:
             return Workspace(self.model, self.settings)
 
     def _annotate(self, inputs: list[Any]) -> list[Document]:
-        size = sum(map(_size, inputs))
         # Kernels work on copies, so no other thread can see a document change under it.
         docs = [Document(item) if isinstance(item, str) else item.copy() for item in inputs]
         for doc in docs:
@@ -97,12 +97,12 @@ class Pipeline:
         workspace = self._workspace()
         workspace.kernel("sentencize")([doc for doc in docs if not doc])
         results = workspace.run(self._stages, docs, self._user_lock)
-        if size < HUGE:
+        if max(map(len, docs)) < HUGE:
             self._idle.append(workspace)
-        for i, item in enumerate(inputs):
-            if not isinstance(item, str) and results[i] is docs[i]:
-                item.__setstate__(docs[i].__getstate__())
-                results[i] = item
+        for i in [i for i, item in enumerate(inputs) if not isinstance(item, str)]:
+            if results[i] is docs[i]:
+                inputs[i].__setstate__(docs[i].__getstate__())
+                results[i] = inputs[i]
         return results
 
 

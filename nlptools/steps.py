@@ -22,7 +22,7 @@ STEPS = {
     "lemmatization": BuiltIn("lemmatizer", ("sentencize", "pos")),
     "stemming": BuiltIn(None, ("sentencize",)),
     "parse": BuiltIn("parser", ("sentencize", "pos")),
-    "ner": BuiltIn("recognizer", ("sentencize", "pos")),
+    "ner": BuiltIn("recognizer", ("sentencize",)),
 }
 
 

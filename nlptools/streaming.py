@@ -7,8 +7,8 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-BATCH_ITEMS = 512
-BATCH_CHARACTERS = 50_000
+BATCH_ITEMS = 2048
+BATCH_CHARACTERS = 160_000
 
 
 def batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:

@@ -53,6 +53,7 @@ def build(part: str, lang: str, data: Path, out: Path) -> None:
         lexicon = build_lexicon(docs, lang=lang, progress=True)
         nlp = nlptools.Pipeline(nlp.model.with_components(lexicon=lexicon), ["sentencize"])
     elif part == "ner":
+        silver = sorted(data.glob(f"silver/{lang}-*.conllu.xz"))
         nlp = train_entities(data / sources.entities, base=out, silver=silver, progress=True)
     else:
         trees = data / sources.trees

@@ -18,6 +18,11 @@ cdef Labels NO_LABELS = Labels()
 cdef dict INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 
 
+cdef inline bint is_plain(Char char) noexcept:
+    """Latin letters and typographic punctuation, which normalizing never changes."""
+    return (char < 0x300 and char != 0xAD) | (0x2010 <= char <= 0x2027)
+
+
 cdef class Columns:
     """A text, and a row of integers for each of its words."""
 
@@ -72,17 +77,19 @@ cdef class Columns:
 
     cdef Word* add_word(self, int start, int end) except NULL nogil:
         """Append a slice of the text to the open sentence. This may move `words`."""
-        reserve(&self.words, &self.words_room, max(16, self.n_words + 1), sizeof(Word))
+        if self.n_words == self.words_room:  # first room for a word every five characters
+            reserve(&self.words, &self.words_room, max(self.n_chars // 5 + 4, self.n_words + 1),
+                    sizeof(Word))
         cdef Word* word = &self.words[self.n_words]
         self.n_words += 1
         memset(word, 0, sizeof(Word))
         word.start, word.end, word.sentence, word.token_size = start, end, self.n_sentences, 1
         word.lemma.length = word.head = -1
         word.tag_probability = word.entity_probability = -1
-        self.set_form(word, Slice(start, end - start))
+        Columns.set_form(self, word, Slice(start, end - start))
         return word
 
-    cdef void set_form(self, Word* word, Slice form) noexcept nogil:
+    cdef inline void set_form(self, Word* word, Slice form) noexcept nogil:
         word.form = word.norm = form
         word.key = hash_chars(self.chars + form.start, form.length)
 
@@ -104,7 +111,7 @@ cdef class Columns:
         for i in range(self.n_words):
             word, plain = &self.words[i], True
             for at in range(word.form.start, word.form.start + word.form.length):
-                plain &= self.chars[at] < 0x300 and self.chars[at] != 0xAD
+                plain &= is_plain(self.chars[at])
             if not plain:
                 form = self.string(word.form)
                 norm = normalize("NFC", form.translate(INVISIBLE))

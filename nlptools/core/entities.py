@@ -22,13 +22,15 @@ def split_label(name: str) -> tuple[str, str | None]:
 
 def bio_ranges(tags: Sequence[str | None]) -> Iterator[tuple[int, int, str]]:
     """The first word, the stop and the name of each entity. A stray I- starts one too."""
-    first, name = 0, None
-    for i, tag in enumerate([*tags, None]):
-        if name is not None and tag != f"I-{name}":
-            yield first, i, name
-            name = None
-        if name is None and tag and tag != "O":
+    first, stop, name = 0, 0, ""
+    for i, tag in [(i, tag) for i, tag in enumerate(tags) if tag != "O" and tag]:
+        if not (i == stop > first and tag == f"I-{name}"):
+            if stop > first:
+                yield first, stop, name
             first, name = i, tag[2:]
+        stop = i + 1
+    if stop > first:
+        yield first, stop, name
 
 
 def entity_spans(doc: Document) -> list[Span] | None:

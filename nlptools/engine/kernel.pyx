@@ -2,8 +2,8 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 
-cdef int BATCH_WORDS = 4096  # few enough for the batch's tables to stay in the cache
-cdef int BATCHES_UNINTERRUPTED = 16  # then Ctrl-C gets its chance
+# A step first has to pull its weights into the processor's cache, which pays only over many words.
+cdef int BATCH_WORDS = 40_000
 
 
 cdef class Kernel:
@@ -20,7 +20,7 @@ cdef class Kernel:
 def run_kernels(list kernels not None, list docs not None, Batch batch not None):
     """Annotate the documents with each kernel in turn, a batch at a time, without the GIL."""
     cdef void* steps[8]
-    cdef int step, n_steps = len(kernels), done = 0
+    cdef int step, n_steps = len(kernels)
     if n_steps > 8 or None in kernels:
         raise ValueError("expected at most 8 kernels")
     for step in range(n_steps):
@@ -28,12 +28,9 @@ def run_kernels(list kernels not None, list docs not None, Batch batch not None)
         for doc in docs:
             (<Kernel>steps[step]).prepare(<Columns?>doc)
     batch.enqueue(docs)
-    with nogil:
-        while batch.advance(BATCH_WORDS):
+    while batch.advance(BATCH_WORDS):
+        with nogil:
             for step in range(n_steps):
                 (<Kernel>steps[step]).annotate(batch)
-            done += 1
-            if done % BATCHES_UNINTERRUPTED == 0:
-                with gil:
-                    PyErr_CheckSignals()
+        PyErr_CheckSignals()  # Ctrl-C
     batch.enqueue([])
