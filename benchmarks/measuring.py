@@ -27,15 +27,18 @@ def use_one_core() -> None:
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
-    """The processor time of some work, with that of the processes it runs."""
+def cpu_seconds(work: Callable[[], object], tries: int = 1) -> float:
+    """The least processor time of some work, with that of the processes it runs."""
 
     def clock() -> float:
         return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-    start = clock()
-    work()
-    return clock() - start
+    times = []
+    for _ in range(tries):
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
 
 
 def varied_text(folder: Path, n_words: int) -> list[str]:

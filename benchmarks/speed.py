@@ -20,6 +20,7 @@ from peers import crfsuite_features, fit_crfsuite, spacy_model
 import nlptools
 
 Row = tuple[str, float, str, float]  # the work and our words a second; a peer and its words
+TRIES = 3
 PEAK = "; print([line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line][0])"
 
 
@@ -34,18 +35,21 @@ class Race:
         self.lang, self.data, self.scratch = lang, options.data, scratch
         self.spacy_model = spacy_model(lang, options.spacy)
         self.texts = varied_text(options.data / "raw" / lang, options.words)
-        self.few = first_words(self.texts, options.words // 40)
+        self.few = first_words(self.texts, options.words // 60)
         self.tokenizer = nlptools.load(lang, ["sentencize"])
 
     def speed(self, run: Callable[[list[str]], Iterable[Any]], texts: list[str]) -> float:
         consume(run(["Warm up."]))
-        return self.count(texts) / cpu_seconds(lambda: consume(run(texts)))
+        return self.count(texts) / cpu_seconds(lambda: consume(run(texts)), TRIES)
 
     def count(self, texts: list[str]) -> int:
         return sum(map(len, self.tokenizer.pipe(texts)))
 
     def ours(self, pipeline: list[str] | None = None, beam: int | None = None) -> float:
-        return self.speed(nlptools.load(self.lang, pipeline, beam).pipe, self.texts)
+        """Each try has a new pipeline, whose caches are empty."""
+        return self.speed(
+            lambda texts: nlptools.load(self.lang, pipeline, beam).pipe(texts), self.texts
+        )
 
     @cached_property
     def spacy(self) -> Any:
@@ -67,7 +71,9 @@ class Race:
         crf = fit_crfsuite(list(islice((s for doc in docs for s in doc.sentences), 4000)), 25)
         docs = self.tokenizer.pipe(self.few * 4)
         given = [[word.text for word in sentence] for doc in docs for sentence in doc.sentences]
-        seconds = cpu_seconds(lambda: [crf.predict_single(crfsuite_features(s)) for s in given])
+        seconds = cpu_seconds(
+            lambda: [crf.predict_single(crfsuite_features(s)) for s in given], TRIES
+        )
         yield "Text to tags", self.ours(["pos"]), "sklearn-crfsuite", sum(map(len, given)) / seconds
 
     def words(self) -> Iterator[Row]:
@@ -82,9 +88,9 @@ class Race:
 
     def calls(self) -> Iterator[Row]:
         docs = self.tokenizer.pipe(self.texts)
-        short = [s.text for doc in docs for s in doc.sentences if len(s) <= 20]
+        short = [s.text for doc in docs for s in doc.sentences if len(s) <= 20][:20_000]
         ours = self.speed(partial(map, partial(nlptools.process, lang=self.lang)), short)
-        theirs = self.speed(partial(map, self.spacy), short[:500])
+        theirs = self.speed(partial(map, self.spacy), short[:300])
         yield "Everything, a call a short sentence", ours, "spaCy", theirs
 
     def attributes(self) -> Iterator[Row]:
@@ -113,18 +119,23 @@ class Race:
         """With the time to start. The file has a paragraph for each text."""
         source, n = self.scratch / "text.txt", self.count(self.texts)
         source.write_text("\n\n".join(self.texts), "utf-8")
+        piped = self.ours()
         for form in ["conllu", "jsonl"]:
             command = [sys.executable, "-m", "nlptools", "annotate", source, "--lang", self.lang]
             command += ["--output-format", form, "-o", self.scratch / f"out.{form}"]
-            seconds = cpu_seconds(partial(subprocess.run, command, check=True))
-            yield f"`nlptools annotate` to {form}", n / seconds, "our `pipe`", self.ours()
+            seconds = cpu_seconds(partial(subprocess.run, command, check=True), TRIES)
+            yield f"`nlptools annotate` to {form}", n / seconds, "our `pipe`", piped
 
     def reading(self) -> Iterator[Row]:
         path, texts = self.scratch / "read.conllu", first_words(self.texts, 200_000)
         nlptools.write_conllu(nlptools.load(self.lang).pipe(texts), path)
-        ours = cpu_seconds(lambda: consume(nlptools.read_conllu(path)))
-        with path.open(encoding="utf-8") as file:
-            theirs = cpu_seconds(lambda: consume(conllu.parse_incr(file)))
+        ours = cpu_seconds(lambda: consume(nlptools.read_conllu(path)), TRIES)
+
+        def read_theirs() -> None:
+            with path.open(encoding="utf-8") as file:
+                consume(conllu.parse_incr(file))
+
+        theirs = cpu_seconds(read_theirs, TRIES)
         yield "Reading CoNLL-U", self.count(texts) / ours, "conllu", self.count(texts) / theirs
 
     def start(self) -> None:
@@ -133,7 +144,7 @@ class Race:
             ("spaCy", f"import spacy; spacy.load({self.spacy_model!r})('Hallo Peter.')"),
         ]:
             run = partial(subprocess.check_output, [sys.executable, "-c", script + PEAK])
-            kilobytes, seconds = int(run()), min(cpu_seconds(run) for _ in range(3))
+            kilobytes, seconds = int(run()), cpu_seconds(run, TRIES)
             print(
                 f"New process to first result, {name}: {seconds:.2f} s, {kilobytes / 1024:.0f} MB"
             )

@@ -187,3 +187,10 @@ def test_saving_never_replaces_a_lexicon_or_a_categorizer(tiny, tmp_path):
     for name in ["lexicon", "categorizer"]:
         with pytest.raises(ModelError, match=f"holds a {name}"):
             tiny.save(tmp_path / name)
+
+
+def test_a_model_saved_in_format_1_gives_what_it_gave(treebank):
+    folder = treebank.parent / "format_1"
+    expected = (folder / "expected.conllu").read_text("utf-8")
+    [doc] = nlptools.read_conllu(folder / "expected.conllu")
+    assert nlptools.load(folder)(doc.text).to_conllu() == expected

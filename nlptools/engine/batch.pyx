@@ -48,9 +48,9 @@ cdef class Batch:
             reserve(&self.queue, &self.queue_room, self.n_queued + doc.n_sentences,
                     sizeof(Sentence))
             sentence.doc = <void*>doc
-            sentence.upos = (<Labels>doc.tables[UPOS]).keys
-            sentence.xpos = (<Labels>doc.tables[XPOS]).keys
-            sentence.feats = (<Labels>doc.tables[FEATS]).keys
+            sentence.upos = (<Labels>doc.tables[<int>UPOS]).keys
+            sentence.xpos = (<Labels>doc.tables[<int>XPOS]).keys
+            sentence.feats = (<Labels>doc.tables[<int>FEATS]).keys
             for i in range(doc.n_sentences):
                 sentence.first = doc.sentence_starts[i]
                 sentence.words = doc.words + sentence.first

@@ -45,11 +45,11 @@ cdef class DocumentBuilder:
         return memcmp(self.chars + field.start, chars, field.length * sizeof(Char)) == 0
 
     cdef int label(self, LabelColumn column, Slice field) except -1:
-        cdef KeyMap numbers = self.label_numbers[column]
+        cdef KeyMap numbers = self.label_numbers[<int>column]
         cdef unsigned long long key = hash_chars(self.chars + field.start, field.length)
         cdef int number = numbers.get(key)
         if number < 0:
-            number = (<Labels>self.tables[column]).add(self.string(field))
+            number = (<Labels>self.tables[<int>column]).add(self.string(field))
             numbers.put(key, number)
         return number
 
@@ -117,7 +117,7 @@ cdef class DocumentBuilder:
     cdef take_document(self):
         """The sentences added since the last call, of which there must be some."""
         cdef Columns doc = Document(to_str(self.text, self.n_text))
-        cdef int outside = (<Labels>self.tables[ENTITY]).add("O") if self.has_entities else 0
+        cdef int outside = (<Labels>self.tables[<int>ENTITY]).add("O") if self.has_entities else 0
         cdef Py_ssize_t i
         reserve(&doc.words, &doc.words_room, max(16, self.n_words), sizeof(Word))
         for i in range(self.n_words):

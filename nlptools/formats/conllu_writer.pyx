@@ -60,11 +60,11 @@ cdef class ConlluWriter:
     def encode(self, Columns doc not None):
         cdef int sentence
         self.doc, self.was_read, self.out.size = doc, isinstance(doc.source, bytes), 0
-        self.upos.use(doc.tables[UPOS])
-        self.xpos.use(doc.tables[XPOS])
-        self.feats.use(doc.tables[FEATS])
-        self.deprel.use(doc.tables[DEPREL])
-        self.entity.use(doc.tables[ENTITY])
+        self.upos.use(doc.tables[<int>UPOS])
+        self.xpos.use(doc.tables[<int>XPOS])
+        self.feats.use(doc.tables[<int>FEATS])
+        self.deprel.use(doc.tables[<int>DEPREL])
+        self.entity.use(doc.tables[<int>ENTITY])
         if doc.stems is not None and len(doc.stems) != doc.n_words:
             raise ValueError(f"{len(doc.stems)} stems for {doc.n_words} words")
         self.n_documents += 1

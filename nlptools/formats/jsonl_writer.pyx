@@ -57,10 +57,10 @@ cdef class JsonLinesWriter:
     def encode(self, Columns doc not None):
         cdef int sentence
         self.doc, self.out.size = doc, 0
-        self.upos.use(doc.tables[UPOS])
-        self.xpos.use(doc.tables[XPOS])
-        self.feats.use(doc.tables[FEATS])
-        self.deprel.use(doc.tables[DEPREL])
+        self.upos.use(doc.tables[<int>UPOS])
+        self.xpos.use(doc.tables[<int>XPOS])
+        self.feats.use(doc.tables[<int>FEATS])
+        self.deprel.use(doc.tables[<int>DEPREL])
         if doc.stems is not None and len(doc.stems) != doc.n_words:
             raise ValueError(f"{len(doc.stems)} stems for {doc.n_words} words")
         self.out.literal(b'{"text":')

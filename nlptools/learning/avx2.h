@@ -44,6 +44,9 @@ LOOP sum_byte_chunks(int n, const int8_t *table, const uint32_t *keys, int n_key
     EACH(j, n) sums[j] = _mm256_setzero_si256();
     for (long k = 0; k < n_keys; k++) {
         const __m128i *row = (const __m128i *)(table + (keys[k * BLOCK] >> shift));
+        /* The next item's row can be on its way. */
+        const int8_t *next = table + (keys[k * BLOCK + 1] >> shift);
+        EACH(j, n / 4 + 2) prefetch(next + (64 * j < 16 * n ? 64 * j : 16 * n - 1));
         EACH(j, n)
             sums[j] = _mm256_add_epi16(sums[j], _mm256_cvtepi8_epi16(_mm_loadu_si128(row + j)));
     }

@@ -45,6 +45,7 @@ class Crf:
             raise ValueError("the transitions must be square, and the margin positive")
         if len(self.shortcuts.array) > len(templates):
             raise ValueError("there are shortcuts for more templates than the model has")
+        self.shortcut_templates = templates.first(max(1, len(self.shortcuts.array)))
         if not np.abs(self.transitions).max() <= MAX_TRANSITION:
             raise ValueError(f"a transition weight is beyond ±{MAX_TRANSITION}")
         self.potentials = np.exp(self.transitions)

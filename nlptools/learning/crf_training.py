@@ -102,10 +102,7 @@ def _shortcuts(
 ) -> Shortcuts:
     if not options.tolerance:
         return Shortcuts()
-    names = templates.names[: options.shortcut_templates]
-    keys = Extractor(Templates(names, templates.attributes, templates.fields)).features(
-        words, items
-    )
+    keys = Extractor(templates.first(options.shortcut_templates)).features(words, items)
     weights = np.where(np.arange(items.size) < n_gold, GOLD_WEIGHT, 1)
     return Shortcuts.learn(keys, labels, weights, options.tolerance)
 

@@ -17,17 +17,20 @@ cdef inline int sequence_end(Table items, int first, int stop) noexcept nogil:
 
 
 cdef class Decoder:
-    cdef Extractor extractor
+    cdef Extractor extractor, shortcut_keys
+    cdef Table block  # the items that are being scored
     cdef Lattice lattice
     cdef Weights weights
     cdef const int[::1] groups
     cdef float margin
-    cdef float[::1] scores
+    cdef float[:, ::1] scores
     cdef int* best
     cdef Py_ssize_t best_room
     cdef Shortcuts shortcuts
 
     cdef int decode(self, Table words, Table items, bint with_marginals) except -1 nogil
+    cdef int settle(self, Table words, Table items) except -1 nogil
+    cdef int add_block(self, Table words, Table items) except -1 nogil
 
     cdef inline int label(self, int item) noexcept nogil:
         return self.lattice.nodes[self.best[item]].label

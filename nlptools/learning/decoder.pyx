@@ -7,7 +7,7 @@ from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
 from nlptools.core.memory cimport reserve
-from nlptools.learning.simd cimport BLOCK, CHUNK
+from nlptools.learning.simd cimport BLOCK, CHUNK, gather
 
 
 @cython.final
@@ -18,38 +18,66 @@ cdef class Decoder:
         self.extractor = Extractor(crf.templates)
         self.lattice = Lattice(crf.n_labels, crf.transitions, crf.potentials)
         self.weights, self.groups, self.margin = crf.weights, crf.groups, crf.margin
-        self.shortcuts = crf.shortcuts
-        self.scores = np.zeros(crf.n_labels + CHUNK, np.float32)
+        self.shortcuts, self.shortcut_keys = crf.shortcuts, Extractor(crf.shortcut_templates)
+        self.block = Table(len(crf.templates.fields))
+        self.block.resize(BLOCK)
+        self.scores = np.zeros((BLOCK, np.diff(crf.groups).max() + CHUNK), np.float32)
 
     def __dealloc__(self):
         free(self.best)
 
     cdef int decode(self, Table words, Table items, bint with_marginals) except -1 nogil:
         """Find each item's `label` and, with marginals, its `probability`."""
-        cdef int item, group, width, settled, first = 0, stop
-        cdef const uint32_t* keys
-        self.lattice.n_items = 0
-        for item in range(items.size):
-            if item % BLOCK == 0:
-                self.extractor.extract(words, items, item, min(<int>BLOCK, items.size - item))
-            group = items.cells[<int>GROUP, item]
-            keys = &self.extractor.keys[0, item % BLOCK]
-            settled = self.shortcuts.label(keys, self.groups[group], self.groups[group + 1])
-            if settled >= 0:
-                self.lattice.add(NULL, settled, 1, self.margin, -1)
-            else:
-                width = self.groups[group + 1] - self.groups[group]
-                self.weights.score(keys, self.extractor.n_templates, self.groups[group], width,
-                                   &self.scores[0])
-                self.lattice.add(&self.scores[0], self.groups[group], width, self.margin, -1)
-
+        cdef int first = 0, stop
         reserve(&self.best, &self.best_room, items.size, sizeof(int))
+        self.settle(words, items)
+        self.lattice.n_items = 0
+        while self.lattice.n_items < items.size:
+            self.add_block(words, items)
         while first < items.size:
             stop = sequence_end(items, first, items.size)
             self.lattice.viterbi(first, stop, self.best)
             if with_marginals:
                 self.lattice.forward_backward(first, stop)
             first = stop
+        return 0
+
+    cdef int settle(self, Table words, Table items) except -1 nogil:
+        """Note in `best` the label that a shortcut gives each item, or -1."""
+        cdef int item, group
+        for item in range(items.size):
+            if item % BLOCK == 0:
+                self.shortcut_keys.extract(words, items, item, min(<int>BLOCK, items.size - item))
+            group = items.cells[<int>GROUP, item]
+            self.best[item] = self.shortcuts.label(&self.shortcut_keys.keys[0, item % BLOCK],
+                                                   self.groups[group], self.groups[group + 1])
+        return 0
+
+    cdef int add_block(self, Table words, Table items) except -1 nogil:
+        """Extend the lattice by a block of unsettled items, and the settled ones between them."""
+        cdef uint32_t[<int>BLOCK] chosen
+        cdef int[<int>BLOCK] lowest, width
+        cdef int i, field, item, group, count = 0, stop = self.lattice.n_items
+        while stop < items.size and count < BLOCK:
+            chosen[count] = stop
+            count += self.best[stop] < 0
+            stop += 1
+        for field in range(self.block.cells.shape[0]):
+            gather(&items.cells[field, 0], chosen, count, &self.block.cells[field, 0])
+        self.extractor.extract(words, self.block, 0, count)
+        # All are scored in one loop, so that their waits for memory overlap.
+        for i in range(count):
+            group = self.block.cells[<int>GROUP, i]
+            lowest[i], width[i] = self.groups[group], self.groups[group + 1] - self.groups[group]
+            self.weights.score(&self.extractor.keys[0, i], self.extractor.n_templates, lowest[i],
+                               width[i], &self.scores[i, 0])
+        i = 0
+        for item in range(self.lattice.n_items, stop):
+            if self.best[item] >= 0:
+                self.lattice.add(NULL, self.best[item], 1, self.margin, -1)
+            else:
+                self.lattice.add(&self.scores[i, 0], lowest[i], width[i], self.margin, -1)
+                i += 1
         return 0
 
     def predict(self, Table words not None, Table items not None):

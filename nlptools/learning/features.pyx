@@ -47,7 +47,7 @@ cdef class Extractor:
         self.atoms, self.templates = templates.atoms, templates.table
         self.n_templates = len(templates)
         self.values = np.zeros((len(templates.atoms) + 1, BLOCK), np.uint32)
-        self.keys = np.zeros((len(templates), BLOCK), np.uint32)
+        self.keys = np.zeros((len(templates) + 1, BLOCK), np.uint32)  # scoring peeks ahead
 
     cdef int extract(self, Table words, Table items, Py_ssize_t first, int count) except -1 nogil:
         """Fill `keys` for `count` items, at most a BLOCK."""
@@ -72,5 +72,5 @@ cdef class Extractor:
         for first in range(0, items.size, BLOCK):
             count = min(BLOCK, items.size - first)
             self.extract(words, items, first, count)
-            keys[:, first:first + count] = np.asarray(self.keys)[:, :count]
+            keys[:, first:first + count] = np.asarray(self.keys)[:self.n_templates, :count]
         return keys

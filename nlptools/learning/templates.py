@@ -54,6 +54,9 @@ class Templates:
     def __len__(self) -> int:
         return len(self.names)
 
+    def first(self, count: int) -> "Templates":
+        return Templates(self.names[:count], self.attributes, self.fields)
+
     def _parse(self, name: str) -> list[Atom]:
         atoms = [] if name == "bias" else name.split()
         if len(atoms) > MAX_ATOMS:

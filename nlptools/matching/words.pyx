@@ -108,7 +108,7 @@ cdef class Words:
             return (2 * (doc.sentence_starts[word.sentence] == i)
                     + doc.text[word.end:word.end + 1].isspace())
         cdef int column = column_of(source)
-        return hash((<Labels>doc.tables[column]).names[word.labels[column]] or "")
+        return hash((<Labels>doc.tables[<int>column]).names[word.labels[column]] or "")
 
 
 cpdef uint64_t value_key(Source source, str value) except? 0:

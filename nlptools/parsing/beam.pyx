@@ -26,7 +26,7 @@ STATE_FIELDS = """
 
 cdef enum:
     WIDEST = 64
-    WORDS_IN_STEP = 640  # so that their states stay in the cache
+    WORDS_IN_STEP = 1500  # enough to fill the blocks, few enough for the states to stay cached
 
 MAX_BEAM = WIDEST
 
