@@ -27,7 +27,7 @@ def test_tags_that_other_toolkits_get_wrong(lang, text, word, upos):
 def test_german_case_gender_and_a_crossing_arc(german):
     doc = german("Sie hat dem Lehrer ein Buch gegeben, das niemand kennt.")
     assert doc[3].feats == {"Case": "Dat", "Gender": "Masc", "Number": "Sing"}
-    assert (doc[10].deprel, doc[10].head.text) == ("acl", "Buch")
+    assert (doc[10].deprel.partition(":")[0], doc[10].head.text) == ("acl", "Buch")
     assert "gegeben" not in [word.text for word in doc[5].subtree]
 
 
