@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -56,7 +57,19 @@ def to_spacy(doc: Document, vocab: Any = None) -> Any:
             spacy.tokens.Span(result, ent.first, ent.stop, ent.label, span_id=ent.subtype or 0)
             for ent in doc.ents or ()
         ]
+    # spaCy's own rules for chunks expect other relations than UD's.
+    result.user_data["noun_chunks"] = [(chunk.first, chunk.stop) for chunk in doc.noun_chunks or ()]
+    result.noun_chunks_iterator = _stored_chunks
+    result.cats = dict(doc.cats or {})
     return result
+
+
+def _stored_chunks(doc_or_span: Any) -> Iterator[tuple[int, int, int]]:
+    doc = doc_or_span.doc
+    start = getattr(doc_or_span, "start", 0)
+    for first, stop in doc.user_data["noun_chunks"]:
+        if start <= first and stop <= start + len(doc_or_span):
+            yield first, stop, doc.vocab.strings.add("NP")
 
 
 def _blank_vocab(spacy: Any, code: str) -> Any:

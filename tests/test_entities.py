@@ -171,3 +171,9 @@ def test_command_line(base, files, tmp_path):
     assert trained.exit_code == scored.exit_code == 0
     assert scored.stdout == trained.stdout
     assert "F1 LOCderiv" in scored.stdout
+
+
+def test_an_empty_list_of_spans_does_not_hide_a_full_one(english, tmp_path):
+    path = tmp_path / "spans.jsonl"
+    path.write_text('{"text": "Ann sings.", "entities": [], "label": [[0, 3, "PER"]]}\n')
+    assert nlptools.evaluate_entities(english, path)["Recall"] == 100

@@ -73,3 +73,12 @@ def test_pandas(doc):
     bare = Document.from_words([["\ud800"]]).to_pandas()
     assert bare[["head", "upos", "lemma"]].isna().all(axis=None)
     assert list(bare) == list(Document("").to_pandas()) == list(table)
+
+
+def test_spacy_gets_our_chunks_and_categories(english):
+    doc = english("She bought a car in Paris. It broke.")
+    doc.cats = {"travel": 0.5}
+    theirs = doc.to_spacy()
+    assert [chunk.text for chunk in theirs.noun_chunks] == ["She", "a car", "Paris", "It"]
+    assert [chunk.text for chunk in list(theirs.sents)[1].noun_chunks] == ["It"]
+    assert theirs.cats == doc.cats

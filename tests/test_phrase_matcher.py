@@ -70,3 +70,10 @@ def test_mistakes():
             PhraseMatcher().add("X", [phrase])
     with pytest.raises(ValueError, match="lemmatization"):
         PhraseMatcher(attr="lemma").add("X", [Document.from_words([["dogs"]])])
+
+
+def test_lower_case_phrases_match_however_their_case_splits_them(english):
+    matcher = PhraseMatcher(english, attr="lower")
+    matcher.add("NAME", ["st. louis", "c++", "Dr. Smith"])
+    found = matcher(english("Dr. Smith taught C++ in St. Louis."))
+    assert [span.text for span in found] == ["Dr. Smith", "C++", "St. Louis"]

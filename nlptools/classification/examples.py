@@ -57,4 +57,6 @@ def _label_set(entry: Any) -> set[Label]:
     for label in labels:
         if not isinstance(label, Label):
             raise TypeError(f"a label must be a string or an integer, not {label!r:.60}")
+    if len(labels) > 2 and set(labels) <= {0, 1}:
+        raise TypeError(f"{labels!r:.60} looks like a row of indicators: give the labels' names")
     return set(labels)

@@ -9,6 +9,7 @@ from unicodedata import category
 from nlptools.classification.examples import Text, checked_texts
 from nlptools.core.document import Document
 from nlptools.core.extras import require
+from nlptools.core.span import Span
 from nlptools.pipeline import process
 
 base = require("sklearn.base", extra="sklearn")
@@ -105,8 +106,9 @@ class BagOfWords(base.TransformerMixin, base.BaseEstimator):  # type: ignore[nam
     def _annotated(self, text: Text) -> Document:
         """A document keeps its words and annotation; what it lacks is added to a copy."""
         steps = [STEPS[self.form]] + ["pos"] * (self.tags is not None)
-        if not isinstance(text, Document):
-            return process(str(text) if isinstance(text, str) else text.text, steps, self.lang)
+        if isinstance(text, str):
+            return process(str(text), steps, self.lang)
+        text = text if isinstance(text, Document) else _as_document(text)
         lacks_tags = self.tags is not None and not all(word.upos or word.xpos for word in text)
         if lacks_tags or None in self._forms(text):
             return process(text.copy(), steps, self.lang)
@@ -185,6 +187,14 @@ class TfIdf(BagOfWords):
             smooth_idf=self.smooth_idf,
             sublinear_tf=self.sublinear_tf,
         )
+
+
+def _as_document(span: Span) -> Document:
+    """The span's words, with the annotation that terms are made of."""
+    columns = {name: [getattr(word, name) for word in span] for name in ("lemma", "upos", "xpos")}
+    doc = Document.from_words([map(str, span)], **columns)
+    doc.model, doc.stems = span.doc.model, span.doc.stems and span.doc.stems[span.first : span.stop]
+    return doc
 
 
 def _is_punctuation(word: str) -> bool:

@@ -15,7 +15,7 @@ from nlptools.classification import metrics
 from nlptools.classification.categorizer import BATCH, TextCategorizer, check_target
 from nlptools.classification.training import PASSES
 from nlptools.cli import options
-from nlptools.formats.files import STANDARD_STREAM, read_lines, writing
+from nlptools.formats.files import STANDARD_STREAM, check_output, read_lines, writing
 from nlptools.formats.tables import TABLE_SUFFIXES, TableReader, has_suffix
 
 LABEL_SEPARATOR = ","
@@ -137,6 +137,7 @@ def predict(
     output: str,
 ) -> None:
     """Print a label, a tab and its probability for each line, or for each row of a table."""
+    check_output(output, [file])
     categorizer = TextCategorizer.load(model)
     columns = {label: column for column, label in enumerate(categorizer.labels)}
     is_table = has_suffix(file, TABLE_SUFFIXES) or reader.text_column is not None

@@ -95,9 +95,10 @@ cdef class WordTypes:
 
     cdef void describe(self, const Char* chars, int length, WordType* out) noexcept nogil:
         cdef Char[<int>MAX_SPELLED] text
-        cdef int attribute
+        cdef int attribute, size
         for attribute in range(BROWN6):
-            out.atoms[attribute] = hash_chars(text, spell(<Attribute>attribute, chars, length, text))
+            size = spell(<Attribute>attribute, chars, length, text)
+            out.atoms[attribute] = hash_chars(text, size)
         out.lower_case = length > 0 and is_lower(chars[0])
         out.upper_case = length > 0 and is_upper(chars[0])
         if self.known is not None:

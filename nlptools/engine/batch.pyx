@@ -67,7 +67,8 @@ cdef class Batch:
         self.sentences += self.n_sentences
         self.n_sentences = self.n_words = 0
         self.has_attributes = self.has_tags = False
-        while self.n_words < size and self.sentences + self.n_sentences < self.queue + self.n_queued:
+        while (self.n_words < size
+               and self.sentences + self.n_sentences < self.queue + self.n_queued):
             sentence = &self.sentences[self.n_sentences]
             sentence.column, sentence.item = column, self.n_words
             column += sentence.size + PADDING

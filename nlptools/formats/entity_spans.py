@@ -39,7 +39,8 @@ def _document(line: str, tokenize: Callable[[str], Document]) -> Document:
         raise DataError(f"the line is not JSON: {getattr(error, 'msg', error)}") from None
     if not (isinstance(record, dict) and isinstance(record.get("text"), str)):
         raise DataError('expected an object such as {"text": "Hi Ann", "ents": [[3, 6, "PER"]]}')
-    spans = next((record[key] for key in KEYS if isinstance(record.get(key), list)), None)
+    lists = [record[key] for key in KEYS if isinstance(record.get(key), list)]
+    spans = max(lists, key=bool, default=None)  # the first that is not empty
     if spans is None:
         raise DataError(f"expected a list of spans, empty if need be, under one of {KEYS}")
     doc = tokenize(record["text"])

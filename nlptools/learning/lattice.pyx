@@ -105,7 +105,9 @@ cdef class Lattice:
         cdef float top
         cdef double total, incoming, outgoing
         for item in range(first, stop):
-            if item > first and starts[item + 1] - starts[item - 1] == 2 and self.potentials is not None:
+            # No choice here or before. Only training needs such a node's potential.
+            if (item > first and starts[item + 1] - starts[item - 1] == 2
+                    and self.potentials is not None):
                 nodes[starts[item]].forward = 1
                 continue
             top, total = -INFINITY, 0

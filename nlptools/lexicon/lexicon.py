@@ -126,7 +126,7 @@ class Lexicon:
             raise TypeError(f"mean_vector takes a list of words, but {words[:40]!r} is a string")
         found = [vector for vector in map(self._vector, words) if vector is not None]
         total = np.sum(found or [np.zeros(self.vectors.rows.shape[1])], axis=0, dtype=np.float64)
-        return (total * self.vectors.scale / max(1, len(found))).astype(np.float32)
+        return np.asarray(total * self.vectors.scale / max(1, len(found)), np.float32)
 
     def _vector(self, word: str) -> NDArray[Any] | None:
         """A word too rare to keep its own vector gets the mean of its fine class."""

@@ -32,7 +32,19 @@ class PhraseMatcher(BaseMatcher[Span]):
     def add(self, label: str, patterns: Iterable[str | Sequence[str] | Document | Span]) -> None:
         """A phrase is a string, a list of words (of lemmas, if they are compared), a Document or
         a Span."""
+        if self._source == Source.LOWER and self._nlp and not isinstance(patterns, str | Document):
+            patterns = list(patterns)
+            patterns += [doc for phrase in patterns for doc in self._other_splits(phrase)]
         self._add(label, patterns, self._keys)
+
+    def _other_splits(self, phrase: Any) -> list[Document]:
+        """Letter case can change the words: "St. Louis" is two, and "st. louis" three."""
+        if not (self._nlp and isinstance(phrase, str)) or phrase.replace(" ", "").isalnum():
+            return []
+        own = self._keys(phrase)
+        docs = map(self._nlp, [phrase.lower(), phrase.title(), phrase.upper()])
+        splits = {self._keys(doc): doc for doc in docs}
+        return [doc for keys, doc in splits.items() if keys != own]
 
     def _compile(self) -> Search[Span]:
         return PhraseSearch(self._patterns, self._source)

@@ -104,7 +104,7 @@ cdef class Chunker:
     def __cinit__(self, Columns doc not None):
         self.doc, self.words = doc, doc.words
         self.upos, self.xpos, self.feats, self.deprel = [
-            _traits(column, doc.tables[<int>column], len(doc.tables[<int>column])) for column in TRAITS]
+            _traits(column, doc.tables[column], len(doc.tables[column])) for column in TRAITS]
         # A document that was read from a file has no model, but its tags may tell.
         self.german = (doc.model is not None and doc.model.language.code == "de"
                        or not (<Labels>doc.tables[<int>XPOS]).ids.keys().isdisjoint(GERMAN_TAGS))

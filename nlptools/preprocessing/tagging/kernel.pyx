@@ -19,8 +19,8 @@ cdef class TaggerKernel(Kernel):
     cdef const int[:, ::1] label_ids  # of the UPOS, XPOS and FEATS of each analysis
 
     def __cinit__(self, tagger):
-        self.tags, self.revisions, self.features = [
-            crf and Decoder(crf) for crf in (tagger.tag_crf, tagger.revision_crf, tagger.feature_crf)]
+        crfs = tagger.tag_crf, tagger.revision_crf, tagger.feature_crf
+        self.tags, self.revisions, self.features = [crf and Decoder(crf) for crf in crfs]
         self.tables, self.label_ids = tagger.tables, np.array(tagger.label_ids, np.intc)
         self.context = Context([tag.upos for tag in tagger.tags])
 
