@@ -18,17 +18,9 @@ def command() -> None:
 
 
 @command.command(cls=options.ManyValues)
-@click.option(
-    "--train",
-    "train_paths",
-    type=options.INPUT_FILE,
-    multiple=True,
-    required=True,
-    metavar="FILE...",
-    help="Gold data: BIO, character spans (.jsonl) or CoNLL-U with NER= (.conllu).",
-)
-@click.option("--dev", type=options.INPUT_FILE, help="Held-out gold data to score the model on.")
-@click.option("--out", required=True, metavar="DIR", help="The model folder to write.")
+@options.train_paths("Gold data: BIO, character spans (.jsonl) or CoNLL-U with NER= (.conllu).")
+@options.dev
+@options.out
 @click.option(
     "--base",
     "--lang",
@@ -37,14 +29,8 @@ def command() -> None:
     metavar="MODEL",
     help="A language or folder for the other steps.",
 )
-@click.option(
-    "--silver",
-    type=options.INPUT_FILE,
-    multiple=True,
-    metavar="FILE...",
-    help="Model-labelled data, to learn from beside the gold.",
-)
-@click.option("--seed", type=click.IntRange(min=0), default=0, help="The random seed. [default: 0]")
+@options.silver
+@options.seed
 @options.encoding
 def train(train_paths: tuple[str, ...], out: str, **settings: Any) -> None:
     """Train a recognizer, and save it with the base model's other steps."""

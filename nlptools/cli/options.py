@@ -27,6 +27,30 @@ pipeline = click.option(
     callback=_split_steps,
     help="Steps, of sentencize, pos, lemmatization, stemming, parse and ner.",
 )
+dev = click.option("--dev", type=INPUT_FILE, help="Held-out gold data to score the model on.")
+out = click.option("--out", required=True, metavar="DIR", help="The model folder to write.")
+silver = click.option(
+    "--silver",
+    type=INPUT_FILE,
+    multiple=True,
+    metavar="FILE...",
+    help="Model-labelled data, to learn from beside the gold.",
+)
+seed = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, help="The random seed. [default: 0]"
+)
+
+
+def train_paths(help: str) -> Any:
+    return click.option(
+        "--train",
+        "train_paths",
+        type=INPUT_FILE,
+        multiple=True,
+        required=True,
+        metavar="FILE...",
+        help=help,
+    )
 
 
 def model_name(lang: str | None, model: str | None) -> str | Path:
